@@ -1,0 +1,1 @@
+"""The `rummy500` command. It has no public Python names."""

@@ -1,0 +1,35 @@
+"""The card game 500: rules, single games, and the PettingZoo and batch environments."""
+
+import pettingzoo
+
+from rummy500.env.aec import env, raw_env
+from rummy500.env.batch import BatchEnv, BatchStep
+from rummy500.env.engine.actions import ACTION_COUNT
+from rummy500.env.errors import IllegalActionError, NotationError, PositionError, RulesError, Rummy500Error
+from rummy500.env.game import Game
+from rummy500.env.notation import action_id, action_name
+from rummy500.env.observation import observation_layout
+from rummy500.env.rules import Rules
+from rummy500.env.view import View
+
+__all__ = [
+    "ACTION_COUNT",
+    "BatchEnv",
+    "BatchStep",
+    "Game",
+    "IllegalActionError",
+    "NotationError",
+    "PositionError",
+    "Rules",
+    "RulesError",
+    "Rummy500Error",
+    "View",
+    "action_id",
+    "action_name",
+    "env",
+    "observation_layout",
+    "raw_env",
+]
+
+if hasattr(pettingzoo, "register"):  # From PettingZoo 1.27.
+    pettingzoo.register("aec", "rummy500-v0", entry_point="rummy500.env:env")

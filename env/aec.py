@@ -1,0 +1,221 @@
+"""The PettingZoo AEC environment."""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from rummy500.env.engine.actions import ACTION_COUNT
+from rummy500.env.engine.melds import OLDEST
+from rummy500.env.engine.payoff import MATCH, ROUND, WIN
+from rummy500.env.engine.rounds import NEXT_EPISODE_BRANCH
+from rummy500.env.engine.single import game_observe, round_rewards
+from rummy500.env.engine.state import Array
+from rummy500.env.engine.streams import derive_seeds
+from rummy500.env.errors import IllegalActionError, Rummy500Error, checked_seed, one_of, unknown
+from rummy500.env.files import StrPath
+from rummy500.env.game import Game, game_records
+from rummy500.env.observation import observation_bounds, observation_size
+from rummy500.env.options import episode_code, reward_code
+from rummy500.env.rules import Rules
+from rummy500.env.view import View
+
+
+class Rummy500Env(AECEnv):
+    """500 for PettingZoo. It does its own order checks, since the usual wrappers cost more than a step."""
+
+    metadata: ClassVar[dict[str, Any]] = {
+        "name": "rummy500_v0",
+        "render_modes": ["ansi", "human"],
+        "is_parallelizable": False,
+        "render_fps": 2,
+    }
+
+    def __init__(
+        self,
+        rules: Rules | StrPath = "danish",
+        players: int | None = None,
+        episode: str = "match",
+        reward: str = "win",
+        render_mode: str | None = None,
+        illegal: str = "raise",
+    ) -> None:
+        super().__init__()
+        self.rules = Rules.load(rules, players)
+        self.render_mode = render_mode and one_of("render_mode", render_mode, self.metadata["render_modes"])
+        self._episode, self._reward = episode_code(episode), reward_code(reward)
+        self._forfeits = one_of("illegal", illegal, ("raise", "forfeit")) == "forfeit"
+        self.possible_agents = [f"player_{seat}" for seat in range(self.rules.players)]
+        self.agents: list[str] = []
+        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        self._size = observation_size(self.rules.players)
+        self._make_spaces()
+        self._game: Game | None = None
+        self._next_seed: int | None = None
+        self._ended = self._rewarded = False
+
+    def _make_spaces(self) -> None:
+        low, high = observation_bounds(self.rules.players)
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(low, high), action_mask=spaces.Box(0, 1, (ACTION_COUNT,), np.int8)
+            )
+            for agent in self.possible_agents
+        }
+        self.action_spaces = {agent: spaces.Discrete(ACTION_COUNT) for agent in self.possible_agents}
+        self.state_space = spaces.Box(np.tile(low, self.rules.players), np.tile(high, self.rules.players))
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Discrete:
+        return self.action_spaces[agent]
+
+    def _started(self) -> Game:
+        if self._game is None:
+            raise Rummy500Error("The environment has no game yet. Call reset() first.")
+        return self._game
+
+    def _seat(self, agent: str) -> int:
+        try:
+            return self._seats[agent]
+        except (KeyError, TypeError):
+            raise Rummy500Error(unknown("agent", agent, self.possible_agents)) from None
+
+    @property
+    def game(self) -> Game:
+        """A copy of the whole game, hidden cards included."""
+        return self._started().clone()
+
+    def view(self, agent: str | None = None) -> View:
+        """What an agent may know; by default, the agent to move. Our own agents act on this."""
+        return self._started().view(None if agent is None else self._seat(agent))
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Start an episode, from `options["position"]` if given. Later resets follow from the last seed."""
+        seed = checked_seed(self._next_seed if seed is None else seed)
+        position = (options or {}).get("position")
+        self._game = Game(self.rules, seed) if position is None else Game.from_position(self.rules, position, seed)
+        self._next_seed = int(derive_seeds(seed, 1, NEXT_EPISODE_BRANCH)[0])
+        self._ended = self._rewarded = False
+        self.agents = self.possible_agents.copy()
+        self.agent_selection = self.agents[self._game.current_player]
+        self._skip_agent_selection = None
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        if self.render_mode == "human":
+            self.render()
+
+    def observe(self, agent: str) -> dict[str, Array]:
+        observation, mask = np.empty(self._size, np.float32), np.empty(ACTION_COUNT, np.int8)
+        game_observe(game_records(self._started()), self._seat(agent), observation, mask)
+        if self._ended:
+            mask[:] = 0
+        return {"observation": observation, "action_mask": mask}
+
+    def state(self) -> Array:
+        """Every seat's observation in seat order, which together show all the hands."""
+        return np.concatenate([self.observe(agent)["observation"] for agent in self.possible_agents])
+
+    def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
+        self._started()
+        while self.agents and max_iter > 0:
+            max_iter -= 1
+            yield self.agent_selection
+
+    def last(self, observe: bool = True) -> tuple[dict[str, Array] | None, float, bool, bool, dict[str, Any]]:
+        if not self.agents:
+            raise Rummy500Error("No episode is running. Call reset() first.")
+        agent = self.agent_selection
+        observation = self.observe(agent) if observe else None
+        return (
+            observation,
+            self._cumulative_rewards[agent],
+            self.terminations[agent],
+            self.truncations[agent],
+            self.infos[agent],
+        )
+
+    def step(self, action: Any) -> None:
+        game = self._started()
+        if self._ended:
+            self._step_finished_agent(action)
+            return
+        agent = self.agent_selection
+        try:
+            round_ended = game._move(action, OLDEST)
+        except IllegalActionError:
+            if not self._forfeits:
+                raise
+            self._forfeit(agent)
+            return
+        self._cumulative_rewards[agent] = 0.0
+        if round_ended:
+            self._finish_round(game)
+        else:
+            if self._rewarded:
+                self.rewards, self._rewarded = dict.fromkeys(self.agents, 0.0), False
+            self.agent_selection = self.possible_agents[game._player]
+        if self.render_mode == "human":
+            self.render()
+
+    def _step_finished_agent(self, action: Any) -> None:
+        if not self.agents:
+            raise Rummy500Error("The episode is over. Call reset().")
+        if action is not None:
+            raise IllegalActionError("The episode is over, so the only action left is None.", "match_over")
+        self._was_dead_step(None)
+
+    def _pay(self, rewards: list[float]) -> None:
+        self.rewards, self._rewarded = dict(zip(self.agents, rewards, strict=True)), True
+        self._accumulate_rewards()
+
+    def _end(self, truncated: bool) -> None:
+        self._ended = True
+        self.terminations = dict.fromkeys(self.agents, not truncated)
+        self.truncations = dict.fromkeys(self.agents, truncated)
+
+    def _finish_round(self, game: Game) -> None:
+        finished, rewards = game.last_round or game, np.empty(self.rules.players, np.float32)
+        round_rewards(game_records(finished), self._episode, self._reward, rewards)
+        self._pay(rewards.tolist())
+        if self._episode == ROUND:
+            self._game = finished
+        if self._episode == ROUND or game.over:
+            self._end(truncated=self._episode == MATCH and game.winner is None)
+        self.agent_selection = self.possible_agents[self._started().current_player]
+
+    def _forfeit(self, agent: str) -> None:
+        """The offender loses 1, or in points the match's target, and the others share the gain."""
+        stake = 1.0 if self._reward == WIN else float(self.rules.target)
+        self._cumulative_rewards[agent] = 0.0
+        self._pay([-stake if other == agent else stake / (len(self.agents) - 1) for other in self.agents])
+        self._end(truncated=False)
+
+    def render(self) -> str | None:
+        if self.render_mode == "human":
+            print(self._started(), end="\n\n")
+        return str(self._started()) if self.render_mode == "ansi" else None
+
+    def close(self) -> None:
+        """Nothing is held open."""
+
+
+raw_env = Rummy500Env
+
+
+def env(
+    rules: Rules | StrPath = "danish",
+    players: int | None = None,
+    episode: str = "match",
+    reward: str = "win",
+    render_mode: str | None = None,
+    illegal: str = "raise",
+) -> Rummy500Env:
+    """The AEC environment. `rules` is a preset's name, a TOML file or `Rules`."""
+    return Rummy500Env(rules, players, episode, reward, render_mode, illegal)

@@ -1,0 +1,1 @@
+"""The one implementation of the rules, compiled with Numba. Private: nothing here checks its arguments."""

@@ -1,0 +1,236 @@
+"""Which moves are legal. It all follows from the table and the mover's hand, and comes out in id order."""
+
+import numpy as np
+
+from rummy500.env.engine.actions import (
+    ACTION_COUNT,
+    DRAW_PILE,
+    DRAW_STOCK,
+    DRAW_TOP,
+    FIRST_DISCARD,
+    FIRST_JOKER_LAY,
+    FIRST_LAY,
+    FIRST_RUN,
+    FIRST_SET,
+    FIRST_SWAP,
+    JOKER_FIRST,
+    JOKER_LAST,
+    JOKER_MIDDLE,
+    MIN_DEEP_DRAW,
+    deep_draw,
+    hand_after,
+    is_meld,
+    is_swap,
+    spent,
+)
+from rummy500.env.engine.cards import (
+    FULL_BOARD,
+    JOKER,
+    NO_CARD,
+    RANKS,
+    REAL_CARDS,
+    Cards,
+    board_of,
+    copies,
+    index_of,
+    load,
+    minus,
+    plus,
+    ranks_below,
+    shift_down,
+    shift_suits,
+    single,
+    size_of,
+)
+from rummy500.env.engine.jit import kernel
+from rummy500.env.engine.machine import lowest, scratch
+from rummy500.env.engine.melds import Wants, load_wants
+from rummy500.env.engine.state import ALL, DEEP, DRAW, PLAY, TOP_OR_ALL, Array, Record
+
+# No move lays more than six cards, so from this size on every move leaves two to close with.
+_SAFE_HAND = 8
+
+
+@kernel
+def _list_board(board: int, first_id: int, out: Array, count: int) -> int:
+    while board:
+        out[count] = first_id + index_of(lowest(board))
+        board &= board - 1
+        count += 1
+    return count
+
+
+@kernel
+def _run_starts(rules: Record, size: int) -> int:
+    """Where a run of this size may start: without `wrap` it ends on the high ace at the latest."""
+    return FULL_BOARD if rules.wrap else ranks_below(RANKS + 2 - size)
+
+
+@kernel
+def _list_threes(first: int, second: int, third: int, jokers: int, first_id: int, out: Array, count: int) -> int:
+    """List three-card melds, given the boards of starts whose first, second and third card is held."""
+    count = _list_board(first & second & third, first_id, out, count)
+    if jokers:
+        count = _list_board(second & third, first_id + JOKER_FIRST * REAL_CARDS, out, count)
+        count = _list_board(first & third, first_id + JOKER_MIDDLE * REAL_CARDS, out, count)
+        count = _list_board(first & second, first_id + JOKER_LAST * REAL_CARDS, out, count)
+    return count
+
+
+@kernel
+def list_openings(rules: Record, hand: Cards, out: Array) -> int:
+    """List the melds that the hand has the cards for, whatever they would leave."""
+    held, starts = hand.once, _run_starts(rules, 3)
+    second, third = shift_down(held, 1) & starts, shift_down(held, 2) & starts
+    count = _list_threes(held & starts, second, third, hand.jokers, FIRST_RUN, out, 0)
+    for gap in range(2, hand.jokers + 1):
+        ends = held & shift_down(held, gap + 1) & _run_starts(rules, gap + 2)
+        count = _list_board(ends, FIRST_RUN + (gap + 2) * REAL_CARDS, out, count)
+    if rules.sets:
+        second, third = shift_suits(held, 1), shift_suits(held, 2)
+        count = _list_threes(held, second, third, hand.jokers, FIRST_SET, out, count)
+    return count
+
+
+@kernel
+def _list_lay_offs(wants: Wants, playable: int, first_id: int, out: Array, count: int) -> int:
+    count = _list_board(wants.low & playable, first_id, out, count)
+    count = _list_board(wants.high & playable, first_id + REAL_CARDS, out, count)
+    return _list_board(wants.sets & playable, first_id + 2 * REAL_CARDS, out, count)
+
+
+@kernel
+def may_leave(rules: Record, hand: Cards) -> bool:
+    """Whether a meld, lay-off or swap may leave this hand."""
+    return not rules.closing_discard or hand.once != 0 or hand.jokers > 1
+
+
+@kernel
+def may_lay_off(rules: Record, opened: bool) -> bool:
+    return opened or not rules.layoff_needs_meld
+
+
+@kernel
+def is_quiet(table: Record) -> bool:
+    """Whether this turn is only a draw of one card and a discard."""
+    return bool(table.rules.quiet_first_turn and table.seats[table.player].first_turn)
+
+
+@kernel
+def list_table_moves(table: Record, hand: Cards, out: Array) -> int:
+    """List the melds, lay-offs and swaps that the mover could make with this hand, any duty aside."""
+    rules, wants = table.rules, load_wants(table)
+    count = list_openings(rules, hand, out)
+    if may_lay_off(rules, table.seats[table.player].opened):
+        count = _list_lay_offs(wants, hand.once, FIRST_LAY, out, count)
+        if hand.jokers:
+            count = _list_lay_offs(wants, FULL_BOARD, FIRST_JOKER_LAY, out, count)
+    count = _list_board(wants.swaps & hand.once, FIRST_SWAP, out, count)
+    if count == 0 or size_of(hand) >= _SAFE_HAND:
+        return count
+    kept = 0
+    for i in range(count):
+        out[kept] = out[i]
+        kept += may_leave(rules, hand_after(hand, out[i]))
+    return kept
+
+
+@kernel
+def settles(rules: Record, hand: Cards, duty_cards: Cards, action: int) -> bool:
+    """Whether a meld, lay-off or swap from this hand settles the duty."""
+    if rules.pile_draw == TOP_OR_ALL:
+        return is_meld(action)
+    used = board_of(spent(action))
+    if used & board_of(duty_cards) == 0:
+        return False
+    if rules.pile_draw == DEEP:
+        return not is_swap(action)
+    return is_meld(action) and used & board_of(minus(hand, duty_cards)) != 0
+
+
+@kernel
+def can_settle(table: Record, hand: Cards, duty_cards: Cards) -> bool:
+    moves = scratch(ACTION_COUNT, np.int16)
+    for i in range(list_table_moves(table, hand, moves)):
+        if settles(table.rules, hand, duty_cards, moves[i]):
+            return True
+    return False
+
+
+@kernel
+def _list_draws(table: Record, hand: Cards, out: Array) -> int:
+    rules = table.rules
+    out[0], out[1] = DRAW_STOCK, DRAW_TOP
+    count = 1 if rules.pile_draw == ALL else 2
+    if is_quiet(table):
+        return count
+    if rules.pile_draw == DEEP:
+        for depth in range(1, table.pile_size + 1):
+            deepest = single(table.pile[table.pile_size - depth])
+            hand = plus(hand, deepest)
+            if depth >= MIN_DEEP_DRAW and (rules.pile_penalty > 0 or can_settle(table, hand, deepest)):
+                out[count] = deep_draw(depth)
+                count += 1
+    elif rules.pile_draw == ALL or table.pile_size > 1:
+        pile = load(table.pile_cards)
+        if rules.pile_penalty > 0 or can_settle(table, plus(hand, pile), pile):
+            out[count] = DRAW_PILE
+            count += 1
+    return count
+
+
+@kernel
+def _keep_dutiful(table: Record, hand: Cards, out: Array, count: int) -> int:
+    """Cut a list of table moves down to those that a binding duty allows."""
+    rules, duty_cards, kept = table.rules, load(table.duty_cards), 0
+    for i in range(count):
+        action = out[i]
+        if settles(rules, hand, duty_cards, action) or (
+            rules.pile_draw == TOP_OR_ALL and can_settle(table, hand_after(hand, action), duty_cards)
+        ):
+            out[kept] = action
+            kept += 1
+    return kept
+
+
+@kernel
+def banned_card(table: Record, hand: Cards) -> int:
+    """The card that the mover may not discard, or NO_CARD."""
+    card = table.top_taken
+    if card == NO_CARD or copies(hand, card) > table.top_copies or board_of(hand) == 1 << card:
+        return NO_CARD
+    return card
+
+
+@kernel
+def _list_plays(table: Record, hand: Cards, out: Array) -> int:
+    count = 0 if is_quiet(table) else list_table_moves(table, hand, out)
+    if table.owes and table.rules.pile_penalty == 0:
+        return _keep_dutiful(table, hand, out, count)
+    discards, banned = board_of(hand), banned_card(table, hand)
+    if banned != NO_CARD:
+        discards &= ~(1 << banned)
+    if not may_leave(table.rules, hand):
+        discards &= ~(1 << JOKER)
+    return _list_board(discards, FIRST_DISCARD, out, count)
+
+
+@kernel
+def list_legal(table: Record, hand: Cards, out: Array) -> int:
+    """Write the legal actions of the mover, who holds `hand`, to `out`, and return their number."""
+    if table.phase == DRAW:
+        return _list_draws(table, hand, out)
+    return _list_plays(table, hand, out) if table.phase == PLAY else 0
+
+
+@kernel
+def is_listed(actions: Array, count: int, action: int) -> bool:
+    for i in range(count):  # noqa: SIM110 (Numba has no generators)
+        if actions[i] == action:
+            return True
+    return False
+
+
+@kernel
+def mover_hand(game: Record) -> Cards:
+    return load(game.hands[game.table.player])

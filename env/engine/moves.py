@@ -1,0 +1,185 @@
+"""What a legal move does to a game."""
+
+from rummy500.env.engine.actions import (
+    ACTIONS,
+    DRAW_PILE,
+    DRAW_STOCK,
+    DRAW_TOP,
+    hand_after,
+    is_discard,
+    is_draw,
+    is_meld,
+    is_swap,
+    spent,
+)
+from rummy500.env.engine.cards import (
+    JOKER,
+    NO_CARD,
+    Cards,
+    board_of,
+    has,
+    load,
+    minus,
+    no_cards,
+    plus,
+    single,
+    size_of,
+    store,
+)
+from rummy500.env.engine.jit import kernel
+from rummy500.env.engine.legal import is_quiet, may_lay_off, mover_hand, settles
+from rummy500.env.engine.melds import OLDEST, add_to_meld, lay_offs, load_wants, open_meld
+from rummy500.env.engine.rounds import deal, end_round, put_on_pile, restock, start_turn, take_from_stock
+from rummy500.env.engine.state import ALL, DEEP, PLAY, ROUND_OVER, TOP_OR_ALL, Record
+
+
+@kernel
+def draw_depth(table: Record, action: int) -> int:
+    """The number of cards that a draw takes from the pile."""
+    if action == DRAW_PILE:
+        return table.pile_size + 0
+    return 1 if action == DRAW_TOP else ACTIONS[action].size + 0
+
+
+@kernel
+def pile_top(table: Record, depth: int) -> Cards:
+    """The top `depth` cards of the pile."""
+    if depth == table.pile_size:
+        return load(table.pile_cards)
+    cards = no_cards()
+    for place in range(table.pile_size - depth, table.pile_size):
+        cards = plus(cards, single(table.pile[place]))
+    return cards
+
+
+@kernel
+def duty_of_draw(table: Record, depth: int) -> Cards:
+    """The cards that the duty of a pile draw would be about."""
+    if table.rules.pile_draw == DEEP:
+        return single(table.pile[table.pile_size - depth])
+    return load(table.pile_cards) if table.rules.pile_draw == ALL else no_cards()
+
+
+@kernel
+def _set_hand(game: Record, hand: Cards) -> None:
+    store(game.hands[game.table.player], hand)
+    game.table.seats[game.table.player].hand_size = size_of(hand)
+
+
+@kernel
+def _take_from_pile(table: Record, action: int) -> Cards:
+    depth, seat = draw_depth(table, action), table.seats[table.player]
+    taken = pile_top(table, depth)
+    if action != DRAW_TOP:
+        table.owes = True
+        store(table.duty_cards, duty_of_draw(table, depth))
+    elif table.rules.pile_draw == DEEP:
+        table.top_taken, table.top_copies = table.pile[table.pile_size - 1], 1
+    table.pile_size -= depth
+    store(table.pile_cards, minus(load(table.pile_cards), taken))
+    store(seat.known, plus(load(seat.known), taken))
+    return taken
+
+
+@kernel
+def _draw(game: Record, action: int) -> None:
+    table = game.table
+    if action == DRAW_STOCK:
+        taken = single(take_from_stock(game))
+        table.progressed = True
+    else:
+        taken = _take_from_pile(table, action)
+    _set_hand(game, plus(mover_hand(game), taken))
+    table.seats[table.player].passed = board_of(load(table.pile_cards))
+    table.phase = PLAY
+
+
+@kernel
+def _follow_duty(table: Record, hand: Cards, action: int) -> None:
+    """Settle the duty, charge for it, or let it stand."""
+    rules = table.rules
+    if is_discard(action) or not settles(rules, hand, load(table.duty_cards), action):
+        ends_turn = is_discard(action) or size_of(hand_after(hand, action)) == 0
+        if rules.pile_draw == TOP_OR_ALL and not ends_turn:
+            return
+        table.seats[table.player].penalty += rules.pile_penalty
+    table.owes = False
+    store(table.duty_cards, no_cards())
+
+
+@kernel
+def _lay(table: Record, action: int, meld: int) -> None:
+    table.progressed = True
+    if is_meld(action):
+        open_meld(table, action)
+        table.seats[table.player].opened = True
+    else:
+        add_to_meld(table, action, meld)
+    if table.top_taken != NO_CARD and has(board_of(spent(action)), table.top_taken):
+        table.top_taken, table.top_copies = NO_CARD, 0
+    elif table.top_taken == JOKER and is_swap(action):
+        table.top_copies += 1
+
+
+@kernel
+def _discard(table: Record, card: int) -> None:
+    seat = table.seats[table.player]
+    put_on_pile(table, card)
+    seat.discarded |= 1 << card
+    seat.last_discard = card
+    seat.unlaid = 0
+    if not is_quiet(table):
+        wants = load_wants(table)
+        seat.unlaid = wants.swaps | (lay_offs(wants) if may_lay_off(table.rules, seat.opened) else 0)
+    seat.first_turn = False
+    table.idle_turns = 0 if table.progressed else table.idle_turns + 1
+
+
+@kernel
+def _pass_turn(game: Record) -> bool:
+    """Start the next turn. False if the round ends instead."""
+    table, rules = game.table, game.table.rules
+    if table.idle_turns >= rules.stall_turns:
+        return False
+    if table.stock_size == 0 and rules.reshuffles > 0 and not restock(game):
+        return False
+    start_turn(table, table.player + 1 if table.player + 1 < rules.players else 0)
+    return True
+
+
+@kernel
+def _play_cards(game: Record, action: int, meld: int) -> bool:
+    """Meld, lay off, swap or discard. False if that ends the round."""
+    table, hand = game.table, mover_hand(game)
+    seat = table.seats[table.player]
+    if table.owes:
+        _follow_duty(table, hand, action)
+    _set_hand(game, hand_after(hand, action))
+    store(seat.known, hand_after(load(seat.known), action))
+    if is_discard(action):
+        _discard(table, ACTIONS[action].card)
+        return seat.hand_size > 0 and _pass_turn(game)
+    _lay(table, action, meld)
+    return seat.hand_size > 0
+
+
+@kernel
+def play(game: Record, action: int, meld: int) -> bool:
+    """Make a legal move, on the given meld or the OLDEST. True if it ended the round, which is then scored."""
+    if is_draw(action):
+        if action != DRAW_STOCK or game.table.stock_size > 0:
+            _draw(game, action)
+            return False
+    elif _play_cards(game, action, meld):
+        return False
+    end_round(game)
+    return True
+
+
+@kernel
+def advance(game: Record, action: int) -> bool:
+    """Play a legal move and deal the next round if one is due. True if a round ended."""
+    ended = play(game, action, OLDEST)
+    if game.table.phase == ROUND_OVER:
+        deal(game)
+    return ended

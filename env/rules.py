@@ -1,0 +1,161 @@
+"""Rule sets: the presets, house rules, and their validation."""
+
+import dataclasses
+import functools
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rummy500.env.engine.cards import REAL_CARDS
+from rummy500.env.engine.state import MAX_CARDS, MAX_JOKERS, MAX_SEATS, RULES, Array
+from rummy500.env.errors import RulesError, one_of, shown, unknown, whole_number
+from rummy500.env.files import StrPath, read_settings
+
+PRESETS = ("danish", "swedish", "wikibooks", "pagat")
+PILE_DRAWS = ("top_or_all", "all", "deep")  # In the engine's order.
+RANGES = {
+    "players": (2, MAX_SEATS),
+    "decks": (1, 2),
+    "jokers": (0, MAX_JOKERS),
+    "hand_size": (1, MAX_CARDS // 2 - 1),
+    "pile_penalty": (0, 1000),
+    "low_ace_points": (0, 1000),
+    "joker_points": (0, 1000),
+    "going_out_bonus": (0, 1000),
+    "reshuffles": (0, 100),
+    "target": (1, 100_000),
+    "stall_turns": (1, 1000),
+    "max_rounds": (1, 1000),
+}
+
+
+def _preset_values(name: str, players: int) -> dict[str, Any]:
+    """How a preset differs from the defaults, which are the Danish game's."""
+    values: dict[str, Any] = {"players": players, "decks": 2 if players >= 6 else 1}
+    if name != "danish":
+        values |= dict.fromkeys(("quiet_first_turn", "layoff_needs_meld", "joker_swap", "closing_discard"), False)
+    if name in ("swedish", "wikibooks"):
+        values |= {"jokers": 0, "pile_draw": "all", "low_ace_points": 5}
+    if name == "wikibooks":
+        values |= {"pile_penalty": 50, "going_out_bonus": 50}
+    if name == "pagat":
+        decks = 2 if players >= 5 else 1
+        values |= {"decks": decks, "jokers": 2 * decks, "hand_size": 13 if players == 2 else 7}
+        values |= {"pile_draw": "deep", "face_values": True, "low_ace_points": 1, "joker_points": 15}
+        values |= {"reshuffles": 0}
+    return values
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    """A frozen, validated rule set. Make one with `Rules.preset` or `Rules.load`."""
+
+    name: str = field(default="danish", compare=False)  # The preset that it started from.
+    players: int = 2
+    decks: int = 1
+    jokers: int = 3
+    hand_size: int = 7
+    pile_draw: str = "top_or_all"
+    pile_penalty: int = 0
+    quiet_first_turn: bool = True
+    layoff_needs_meld: bool = True
+    joker_swap: bool = True
+    closing_discard: bool = True
+    sets: bool = True
+    wrap: bool = False
+    face_values: bool = False
+    low_ace_points: int = 15
+    joker_points: int = 25
+    going_out_bonus: int = 0
+    reshuffles: int = 2
+    target: int = 500
+    stall_turns: int = 40
+    max_rounds: int = 100
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", one_of("preset", self.name, PRESETS, RulesError))
+        object.__setattr__(self, "pile_draw", one_of("pile_draw", self.pile_draw, PILE_DRAWS, RulesError))
+        for name, (low, high) in RANGES.items():
+            object.__setattr__(self, name, whole_number(name, getattr(self, name), low, high, RulesError))
+        for name in SWITCHES:
+            if not isinstance(getattr(self, name), bool):
+                raise RulesError(f"{name} must be true or false, not {shown(getattr(self, name))}.")
+        deck = self.decks * REAL_CARDS + self.jokers
+        largest = (deck - 2) // self.players
+        if self.hand_size > largest:
+            raise RulesError(
+                f"{self.players} hands of {self.hand_size} leave no stock from {deck} cards. "
+                f"Use a hand_size from 1 to {largest}, fewer players{' or decks=2' * (self.decks == 1)}."
+            )
+
+    @classmethod
+    def preset(cls, name: str = "danish", /, players: int = 2, **house: Any) -> "Rules":
+        """A preset for this many players, with any fields overridden."""
+        name = one_of("preset", name, PRESETS, RulesError)
+        players = whole_number("players", players, *RANGES["players"], RulesError)
+        for key in house:
+            if key not in HOUSE_FIELDS:
+                raise RulesError(unknown("rule", key, HOUSE_FIELDS))
+        return cls(name=name, **(_preset_values(name, players) | house))
+
+    @classmethod
+    def load(cls, source: "Rules | StrPath" = "danish", /, players: int | None = None, **house: Any) -> "Rules":
+        """Rules from a preset's name, a TOML file or other `Rules`. The arguments override the source."""
+        if isinstance(source, Rules):
+            if players not in (None, source.players):
+                raise RulesError(
+                    f"These rules are for {source.players} players, not {shown(players)}. Give one number."
+                )
+            values = source.to_dict()
+        elif isinstance(source, os.PathLike) or (isinstance(source, str) and _looks_like_file(source)):
+            values = read_settings(source)
+        else:
+            values = {"preset": source}
+        return cls.from_dict(values | house | ({} if players is None else {"players": players}))
+
+    @classmethod
+    def from_dict(cls, values: Mapping[str, Any]) -> "Rules":
+        """The inverse of `to_dict`. Fields that are left out come from the preset."""
+        if not isinstance(values, Mapping):
+            raise RulesError(f"Rules must be a table of fields, not {shown(values)}.")
+        house = {str(key): value for key, value in values.items()}
+        return cls.preset(house.pop("preset", "danish"), **house)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every field, with `preset` and `players` first."""
+        return {"preset": self.name, "players": self.players} | {key: getattr(self, key) for key in HOUSE_FIELDS}
+
+    @property
+    def house(self) -> dict[str, Any]:
+        """The fields that differ from the preset."""
+        usual = Rules.preset(self.name, self.players)
+        return {key: getattr(self, key) for key in HOUSE_FIELDS if getattr(self, key) != getattr(usual, key)}
+
+    def __str__(self) -> str:
+        changes = (f"{key}={str(value).lower()}" for key, value in self.house.items())
+        return ", ".join((self.name, f"{self.players} players", *changes))
+
+
+HOUSE_FIELDS = tuple(f.name for f in dataclasses.fields(Rules) if f.name not in ("name", "players"))
+SWITCHES = tuple(f.name for f in dataclasses.fields(Rules) if f.type is bool)
+
+
+def _looks_like_file(source: str) -> bool:
+    return source.strip().lower() not in PRESETS and (any(c in source for c in "./\\") or Path(source[:200]).is_file())
+
+
+@functools.lru_cache(maxsize=256)
+def _packed(rules: Rules) -> Array:
+    values = rules.to_dict() | {"pile_draw": PILE_DRAWS.index(rules.pile_draw)}
+    return np.array([tuple(values[name] for name in RULES.names or ())], RULES)
+
+
+def packed(rules: Rules) -> Array:
+    """The rules as the engine's record."""
+    if not isinstance(rules, Rules):
+        raise RulesError(f'rules must be a Rules object, such as Rules.preset("danish"), not {shown(rules)}.')
+    return _packed(rules)

@@ -1,0 +1,1 @@
+"""Learners and the Gymnasium environment. Importing this package does not import torch."""
