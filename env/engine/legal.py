@@ -225,7 +225,7 @@ def list_legal(table: Record, hand: Cards, out: Array) -> int:
 
 @kernel
 def is_listed(actions: Array, count: int, action: int) -> bool:
-    for i in range(count):  # noqa: SIM110 (Numba has no generators)
+    for i in range(count):
         if actions[i] == action:
             return True
     return False
