@@ -1,0 +1,61 @@
+"""Agents by name."""
+
+import importlib
+import inspect
+import os
+import re
+import sys
+import unicodedata
+from pathlib import Path
+
+from rummy500.agents.base import Agent
+from rummy500.agents.baselines import LEVELS, Baseline
+from rummy500.env.errors import Rummy500Error, checked_seed, shown, unknown
+from rummy500.env.files import StrPath
+
+BUILT_IN = (*LEVELS, "champion", "search")
+_ALIASES = {
+    **dict.fromkeys(("easy", "lätt", "latt"), "let"),
+    **dict.fromkeys(("medium", "mellan", "medel"), "mellem"),
+    **dict.fromkeys(("hard", "svær", "svår", "svar", "svaar", "svär"), "svaer"),
+}
+_SEARCH = re.compile(r"search:(-?\d{1,12})")
+_CLASS = re.compile(r"([^\W\d][\w.]*):([^\W\d]\w*)")
+
+
+def agent_name(name: StrPath) -> str:
+    """The standard spelling of a built-in agent's name. Any other name comes back as it is."""
+    if isinstance(name, os.PathLike):
+        return os.fspath(name)
+    if not isinstance(name, str):
+        raise Rummy500Error(f"An agent's name must be text or a path, not {shown(name)}.")
+    plain = unicodedata.normalize("NFC", name).strip().lower()
+    plain = _ALIASES.get(plain, plain)
+    return plain if plain in BUILT_IN or _SEARCH.fullmatch(plain) else name.strip()
+
+
+def load_agent(name: StrPath, seed: int | None = None) -> Agent:
+    """An agent from a built-in name, a training run's folder, a weights file, or `module:Class`."""
+    name, seed = agent_name(name), checked_seed(seed)
+    if name in LEVELS:
+        return Baseline(name, seed)
+    if found := _CLASS.fullmatch(name):
+        return _users_agent(found[1], found[2], seed)
+    raise Rummy500Error(f"{unknown('agent', name, BUILT_IN)} Or give a run's folder, a weights file or module:Class.")
+
+
+def _users_agent(module: str, class_name: str, seed: int) -> Agent:
+    """The class is given `seed` if it takes one. Its module may lie in the current folder."""
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    try:
+        factory = getattr(importlib.import_module(module), class_name)
+        agent = factory(seed=seed) if "seed" in inspect.signature(factory).parameters else factory()
+    except Exception as error:
+        raise Rummy500Error(
+            f"Cannot load the agent {module}:{class_name}: {type(error).__name__}: {error}. "
+            "The module must be installed or in this folder, and the class must need no argument but seed."
+        ) from error
+    if not isinstance(agent, Agent):
+        raise Rummy500Error(f"{module}:{class_name} is not an agent. Give it a method act(self, view).")
+    return agent
