@@ -9,6 +9,7 @@ from rummy500.env.errors import IllegalActionError, NotationError, PositionError
 from rummy500.env.game import Game
 from rummy500.env.notation import action_id, action_name
 from rummy500.env.observation import observation_layout
+from rummy500.env.records import MatchRecord
 from rummy500.env.rules import Rules
 from rummy500.env.view import View
 
@@ -18,6 +19,7 @@ __all__ = [
     "BatchStep",
     "Game",
     "IllegalActionError",
+    "MatchRecord",
     "NotationError",
     "PositionError",
     "Rules",
