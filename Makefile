@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 PACKAGES := env agents eval train play cli
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo play test lint links
+.PHONY: demo play test proof lint links
 
 demo: $(VENV)/.train
 	run=runs/demo-$$(date +%Y%m%d-%H%M%S) && \
@@ -17,6 +17,10 @@ play: $(VENV)/.base
 
 test: $(VENV)/.dev
 	$(BIN)/pytest $(ARGS)
+
+# The engine against its model and its invariants, at length: see docs/rules.md.
+proof: $(VENV)/.base
+	cd tests && $(abspath $(BIN))/python -m model.long_run $(ARGS)
 
 lint: $(VENV)/.dev links
 	$(BIN)/ruff check .
