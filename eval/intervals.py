@@ -1,0 +1,38 @@
+"""95% intervals. The unit is a deal with all its rotations, since matches on the same cards are not independent."""
+
+import math
+from statistics import NormalDist
+
+import numpy as np
+
+from rummy500.env.engine.state import Array
+
+Interval = tuple[float, float]
+UPPER_TAIL = 0.975
+Z = NormalDist().inv_cdf(UPPER_TAIL)
+_PADDING = np.array([0.0, 1.0])
+
+
+def rate_interval(shares: Array) -> Interval:
+    """Wilson's interval for the mean of each deal's share of wins, on the number of coin flips that they are worth.
+
+    The spread is measured with one swept and one lost deal added. So deals that happen to agree, as at 0% and
+    100% or when there are few, give no false certainty.
+    """
+    rate, padded = float(shares.mean()), np.concatenate([shares, _PADDING])
+    flips = len(shares) * float(padded.mean() * (1 - padded.mean()) / padded.var())
+    pull = Z**2 / flips
+    middle, reach = rate + pull / 2, math.sqrt(pull * rate * (1 - rate) + pull**2 / 4)
+    return min(max((middle - reach) / (1 + pull), 0.0), rate), max(min((middle + reach) / (1 + pull), 1.0), rate)
+
+
+def ratio_interval(tops: Array, bottoms: Array) -> Interval:
+    """Student's interval for sum(tops) / sum(bottoms), by the delta method. One deal gives no bounds."""
+    from scipy.special import stdtrit
+
+    deals, ratio = len(tops), float(tops.sum() / bottoms.sum())
+    if deals < 2:
+        return -math.inf, math.inf
+    error = (tops - ratio * bottoms).std(ddof=1) / (bottoms.mean() * math.sqrt(deals))
+    reach = float(stdtrit(deals - 1, UPPER_TAIL) * error)
+    return ratio - reach, ratio + reach
