@@ -1,5 +1,6 @@
 """Many games stepped in one compiled call."""
 
+import functools
 import itertools
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -8,12 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rummy500.env.engine.actions import ACTION_COUNT
+from rummy500.env.engine.actions import ACTION_COUNT, NO_ACTION
 from rummy500.env.engine.batched import (
     ALL_LEGAL,
     LEGAL,
     first_illegal,
-    observe_games,
     pick_random,
     step_games,
     take_mover_views,
@@ -86,21 +86,12 @@ class BatchEnv:
         seed = checked_seed(seed)
         self._streams = new_streams(seed, self._size, first=MAX_GAMES)
         self._games = new_games(self._rules, derive_seeds(seed, self._size))
-        for array in (self._out.rewards, self._out.done, self._out.truncated):
-            array.fill(0)
-        self._on_all_threads(self._observe)
-        return self._shared()
+        return self._play(np.full(self._size, NO_ACTION, np.int64))
 
     def step(self, actions: ArrayLike) -> BatchStep:
         """Play one action in every game. If any is illegal, this raises and no game changes."""
-        games, moves, out = self._started(), self._checked(actions), self._out
-
-        def work(start: int, stop: int) -> None:
-            step_games(games, moves, self._episode, self._reward, out.rewards, out.done, out.truncated, start, stop)
-            self._observe(start, stop)
-
-        self._on_all_threads(work)
-        return self._shared()
+        self._started()
+        return self._play(self._checked(actions))
 
     def random_actions(self) -> Array:
         """A legal action for each game, chosen uniformly. They follow from the seed of `reset`."""
@@ -153,9 +144,13 @@ class BatchEnv:
             raise IllegalActionError(f"Game {index}: {error}", error.rule)
         return moves
 
-    def _observe(self, start: int, stop: int) -> None:
-        out = self._out
-        observe_games(self._started(), self._legal, out.observation, out.action_mask, out.player, start, stop)
+    def _play(self, moves: Array) -> BatchStep:
+        for array in (self._out.rewards, self._out.done, self._out.truncated):
+            array.fill(0)
+        self._on_all_threads(
+            functools.partial(step_games, self._games, self._legal, moves, self._episode, self._reward, *self._out)
+        )
+        return self._shared()
 
     def _on_all_threads(self, work: Callable[[int, int], None]) -> None:
         own, *others = self._shares

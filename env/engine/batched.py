@@ -1,22 +1,25 @@
-"""The compiled calls behind `BatchEnv`. Each works on the games from `start` to `stop`."""
+"""The compiled calls behind `BatchEnv`."""
 
 import numpy as np
 
-from rummy500.env.engine.actions import ACTION_COUNT
+from rummy500.env.engine.actions import ACTION_COUNT, NO_ACTION
 from rummy500.env.engine.jit import entry, kernel
 from rummy500.env.engine.legal import is_listed, list_legal, mover_hand
+from rummy500.env.engine.machine import prefetch
 from rummy500.env.engine.melds import OLDEST
 from rummy500.env.engine.moves import play
 from rummy500.env.engine.observe import write_mask, write_observation
 from rummy500.env.engine.payoff import episode_is_over, is_truncated, write_rewards
 from rummy500.env.engine.rounds import NEXT_EPISODE_BRANCH, deal, start_match
 from rummy500.env.engine.sampling import fill_view
-from rummy500.env.engine.state import Array, Record, record
+from rummy500.env.engine.state import CARDS, Array, Record, record
 from rummy500.env.engine.streams import below, derive
 
 # Private to the batch, so that a user who writes to the mask cannot get an illegal move played.
 LEGAL = record(count=np.int16, actions=(np.int16, ACTION_COUNT))
 ALL_LEGAL = -1
+_BUSY_BYTES = 320  # The start of a table, as far as its second seat.
+_TWO_HANDS_BYTES = 2 * CARDS.itemsize
 
 
 @kernel
@@ -38,42 +41,51 @@ def first_illegal(legal: Array, actions: Array) -> int:
     return ALL_LEGAL
 
 
+@kernel
+def finish_round(game: Record, episode: int, reward: int, rewards: Array) -> tuple[bool, bool]:
+    """Write a scored round's rewards and deal again. Tells if the episode ended, and if by truncation."""
+    write_rewards(game.table, episode, reward, rewards)
+    done, truncated = episode_is_over(game.table, episode), is_truncated(game.table, episode)
+    if done:
+        restart(game)
+    else:
+        deal(game)
+    return done, truncated
+
+
+@kernel
+def _prefetch_game(game: Record, legal: Record) -> None:
+    """The observations push the records out of the cache between steps."""
+    prefetch(game.table, _BUSY_BYTES)
+    prefetch(game.hands[0], _TWO_HANDS_BYTES)
+    prefetch(legal, 1)
+
+
 @entry
 def step_games(
     games: Array,
+    legal: Array,
     actions: Array,
     episode: int,
     reward: int,
+    observations: Array,
+    masks: Array,
+    players: Array,
     rewards: Array,
     done: Array,
     truncated: Array,
     start: int,
     stop: int,
 ) -> None:
+    """Play each game's action, unless it is NO_ACTION, and observe the game while it is still in the cache."""
     for i in range(start, stop):
-        game = games[i]
-        done[i] = truncated[i] = False
-        if not play(game, actions[i], OLDEST):
-            for seat in range(rewards.shape[1]):
-                rewards[i, seat] = 0
-            continue
-        write_rewards(game.table, episode, reward, rewards[i])
-        done[i], truncated[i] = episode_is_over(game.table, episode), is_truncated(game.table, episode)
-        if done[i]:
-            restart(game)
-        else:
-            deal(game)
-
-
-@entry
-def observe_games(
-    games: Array, legal: Array, observations: Array, masks: Array, players: Array, start: int, stop: int
-) -> None:
-    for i in range(start, stop):
-        game = games[i]
+        game, ahead = games[i], min(i + 1, stop - 1)
+        _prefetch_game(games[ahead], legal[ahead])
+        if actions[i] != NO_ACTION and play(game, actions[i], OLDEST):
+            done[i], truncated[i] = finish_round(game, episode, reward, rewards[i])
         players[i] = game.table.player
-        refresh_legal(game, legal[i])
         write_observation(game.table, mover_hand(game), game.table.player + 0, observations[i])
+        refresh_legal(game, legal[i])
         write_mask(legal[i].actions[:], legal[i].count + 0, masks[i])
 
 

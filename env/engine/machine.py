@@ -9,6 +9,7 @@ from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
 
 SPREAD_WIDTH = 16
+CACHE_LINE = 64
 
 
 @intrinsic
@@ -67,7 +68,7 @@ def copy_record(_context: Any, target_record: Any, source_record: Any) -> Any:
 
 @intrinsic
 def spread_bits(_context: Any, out: Any, start: Any, once: Any, twice: Any) -> Any:
-    """Set out[start + i] to bit i of `once` plus bit i of `twice`, for 16 values of i, in one store."""
+    """Set out[start + i] to 2 if `twice` has bit i, or else to bit i of `once`, for 16 values of i, in one store."""
     if out != types.Array(types.float32, 1, "C"):
         return None
 
@@ -80,12 +81,30 @@ def spread_bits(_context: Any, out: Any, start: Any, once: Any, twice: Any) -> A
             ir.VectorType(ir.IntType(1), SPREAD_WIDTH),
             ir.VectorType(ir.FloatType(), SPREAD_WIDTH),
         )
-        first, second = (
-            builder.uitofp(builder.bitcast(builder.trunc(bits, ir.IntType(SPREAD_WIDTH)), flags), floats)
-            for bits in args[2:]
-        )
+        values = floats([0.0] * SPREAD_WIDTH)
+        for count, bits in enumerate(args[2:], 1):
+            chosen = builder.bitcast(builder.trunc(bits, ir.IntType(SPREAD_WIDTH)), flags)
+            values = builder.select(chosen, floats([float(count)] * SPREAD_WIDTH), values)
         place = builder.bitcast(builder.gep(array.data, [args[1]]), floats.as_pointer())
-        builder.store(builder.fadd(first, second), place, align=4)
+        builder.store(values, place, align=4)
         return target.get_dummy_value()
 
     return types.none(out, types.int64, types.int64, types.int64), build
+
+
+@intrinsic(prefer_literal=True)
+def prefetch(_context: Any, record: Any, size: Any) -> Any:
+    """Ask the processor to start loading a constant number of bytes from the start of a record."""
+    if not isinstance(size, types.IntegerLiteral):
+        return None
+
+    def build(target: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        start, flag = builder.bitcast(args[0], cgutils.voidptr_t), cgutils.int32_t
+        hint_type = ir.FunctionType(ir.VoidType(), [start.type, flag, flag, flag])
+        hint = cgutils.get_or_insert_function(builder.module, hint_type, "llvm.prefetch.p0")
+        for offset in range(0, size.literal_value + CACHE_LINE - 1, CACHE_LINE):
+            # The flags mean: for reading, into the nearest cache, as data.
+            builder.call(hint, [builder.gep(start, [cgutils.intp_t(offset)]), flag(0), flag(3), flag(1)])
+        return target.get_dummy_value()
+
+    return types.none(record, size), build

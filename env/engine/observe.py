@@ -20,13 +20,18 @@ from rummy500.env.engine.cards import (
 )
 from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.legal import banned_card
-from rummy500.env.engine.machine import spread_bits
+from rummy500.env.engine.machine import SPREAD_WIDTH, spread_bits
 from rummy500.env.engine.state import DRAW, MAX_CARDS, PLAY, Array, Record
 
 CARDS_UNIT = 10  # Numbers of cards are given in tens.
 POINTS_UNIT = 100
 POINTS_LIMIT = 1000.0  # In units; far beyond any real game, but the space needs a bound.
 SEAT_NUMBERS = 7
+
+
+@kernel
+def _put(out: Array, at: int, value: float) -> None:
+    out[np.uint64(at)] = value  # With a signed index, Numba would add code to count from the end.
 
 
 @kernel
@@ -39,20 +44,20 @@ def _write_board(out: Array, at: int, once: int, twice: int) -> int:
 
 @kernel
 def _write_cards(out: Array, at: int, cards: Cards) -> int:
-    out[_write_board(out, at, cards.once, cards.twice)] = cards.jokers
+    _put(out, _write_board(out, at, cards.once, cards.twice), cards.jokers)
     return at + KINDS_OF_CARD
 
 
 @kernel
 def _write_pile_order(out: Array, at: int, table: Record) -> int:
     """1 / depth for each copy in the pile: first copies, second copies, then the jokers."""
-    for i in range(MAX_CARDS):
-        out[np.uint64(at + i)] = 0
+    for start in range(0, MAX_CARDS, SPREAD_WIDTH):
+        spread_bits(out, at + start, 0, 0)
     seen, jokers = 0, 0
     for depth in range(1, table.pile_size + 1):
         card = table.pile[table.pile_size - depth]
         slot = 2 * REAL_CARDS + jokers if card == JOKER else index_of(card) + REAL_CARDS * has(seen, card)
-        out[at + slot] = np.float32(1) / np.float32(depth)
+        _put(out, at + slot, np.float32(1) / np.float32(depth))
         seen |= 1 << card
         jokers += card == JOKER
     return at + MAX_CARDS
@@ -74,28 +79,28 @@ def _write_seats(out: Array, at: int, table: Record, seat: int) -> int:
     players = table.rules.players
     for offset in range(players):
         index = seat_after(table, seat, offset)
-        other, place = table.seats[index], at + offset
-        out[place] = index == table.player
-        out[place + players] = other.hand_size * (1 / CARDS_UNIT)
-        out[place + 2 * players] = _points(other.laid + 0)
-        out[place + 3 * players] = _points(other.penalty + 0)
-        out[place + 4 * players] = _points(other.score + 0)
-        out[place + 5 * players] = other.opened
-        out[place + 6 * players] = other.first_turn
+        other, place = table.seats[np.uint64(index)], at + offset
+        _put(out, place, index == table.player)
+        _put(out, place + players, other.hand_size * (1 / CARDS_UNIT))
+        _put(out, place + 2 * players, _points(other.laid + 0))
+        _put(out, place + 3 * players, _points(other.penalty + 0))
+        _put(out, place + 4 * players, _points(other.score + 0))
+        _put(out, place + 5 * players, other.opened)
+        _put(out, place + 6 * players, other.first_turn)
     return at + SEAT_NUMBERS * players
 
 
 @kernel
 def _write_progress(out: Array, at: int, table: Record) -> None:
     rules = table.rules
-    out[at] = table.phase == DRAW
-    out[at + 1] = table.phase == PLAY
-    out[at + 2] = table.owes
-    out[at + 3] = table.stock_size * (1 / CARDS_UNIT)
-    out[at + 4] = table.pile_size * (1 / CARDS_UNIT)
-    out[at + 5] = table.stock_outs / (rules.reshuffles + 1)
-    out[at + 6] = table.idle_turns / rules.stall_turns
-    out[at + 7] = table.round / rules.max_rounds
+    _put(out, at, table.phase == DRAW)
+    _put(out, at + 1, table.phase == PLAY)
+    _put(out, at + 2, table.owes)
+    _put(out, at + 3, table.stock_size * (1 / CARDS_UNIT))
+    _put(out, at + 4, table.pile_size * (1 / CARDS_UNIT))
+    _put(out, at + 5, table.stock_outs / (rules.reshuffles + 1))
+    _put(out, at + 6, table.idle_turns / rules.stall_turns)
+    _put(out, at + 7, table.round / rules.max_rounds)
 
 
 @kernel
@@ -134,4 +139,4 @@ def write_mask(actions: Array, count: int, out: Array) -> None:
     for action in range(ACTION_COUNT):
         out[action] = 0
     for i in range(count):
-        out[actions[i]] = 1
+        out[np.uint16(actions[i])] = 1
