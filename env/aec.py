@@ -19,8 +19,11 @@ from rummy500.env.files import StrPath
 from rummy500.env.game import Game, game_records
 from rummy500.env.observation import observation_bounds, observation_size
 from rummy500.env.options import episode_code, reward_code
+from rummy500.env.render import FRAMES_A_SECOND, RENDER_MODES, checked_render_mode, render_game
 from rummy500.env.rules import Rules
 from rummy500.env.view import View
+
+_FLOAT32, _INT8 = np.dtype(np.float32), np.dtype(np.int8)
 
 
 class Rummy500Env(AECEnv):
@@ -28,9 +31,9 @@ class Rummy500Env(AECEnv):
 
     metadata: ClassVar[dict[str, Any]] = {
         "name": "rummy500_v0",
-        "render_modes": ["ansi", "human"],
+        "render_modes": list(RENDER_MODES),
         "is_parallelizable": False,
-        "render_fps": 2,
+        "render_fps": FRAMES_A_SECOND,
     }
 
     def __init__(
@@ -44,7 +47,7 @@ class Rummy500Env(AECEnv):
     ) -> None:
         super().__init__()
         self.rules = Rules.load(rules, players)
-        self.render_mode = render_mode and one_of("render_mode", render_mode, self.metadata["render_modes"])
+        self.render_mode = checked_render_mode(render_mode)
         self._episode, self._reward = episode_code(episode), reward_code(reward)
         self._forfeits = one_of("illegal", illegal, ("raise", "forfeit")) == "forfeit"
         self.possible_agents = [f"player_{seat}" for seat in range(self.rules.players)]
@@ -112,8 +115,14 @@ class Rummy500Env(AECEnv):
             self.render()
 
     def observe(self, agent: str) -> dict[str, Array]:
-        observation, mask = np.empty(self._size, np.float32), np.empty(ACTION_COUNT, np.int8)
-        game_observe(game_records(self._started()), self._seat(agent), observation, mask)
+        # This and `step` call as few methods as they can: each call is a few percent of a step.
+        game = self._game or self._started()
+        try:
+            seat = self._seats[agent]
+        except (KeyError, TypeError):
+            seat = self._seat(agent)
+        observation, mask = np.empty(self._size, _FLOAT32), np.empty(ACTION_COUNT, _INT8)
+        game_observe(game._records, seat, observation, mask)
         if self._ended:
             mask[:] = 0
         return {"observation": observation, "action_mask": mask}
@@ -142,7 +151,9 @@ class Rummy500Env(AECEnv):
         )
 
     def step(self, action: Any) -> None:
-        game = self._started()
+        game = self._game or self._started()
+        if type(action) is np.int64:  # What samplers give. The general check is slow.
+            action = int(action)
         if self._ended:
             self._step_finished_agent(action)
             return
@@ -197,10 +208,8 @@ class Rummy500Env(AECEnv):
         self._pay([-stake if other == agent else stake / (len(self.agents) - 1) for other in self.agents])
         self._end(truncated=False)
 
-    def render(self) -> str | None:
-        if self.render_mode == "human":
-            print(self._started(), end="\n\n")
-        return str(self._started()) if self.render_mode == "ansi" else None
+    def render(self) -> str | Array | None:
+        return render_game(self._started(), self.render_mode)
 
     def close(self) -> None:
         """Nothing is held open."""

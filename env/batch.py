@@ -148,7 +148,7 @@ class BatchEnv:
         for array in (self._out.rewards, self._out.done, self._out.truncated):
             array.fill(0)
         self._on_all_threads(
-            functools.partial(step_games, self._games, self._legal, moves, self._episode, self._reward, *self._out)
+            functools.partial(step_games, self._started(), self._legal, moves, self._episode, self._reward, *self._out)
         )
         return self._shared()
 

@@ -30,7 +30,7 @@ SEAT_NUMBERS = 7
 
 
 @kernel
-def _put(out: Array, at: int, value: float) -> None:
+def _put(out: Array, at: int, value: float | np.float32) -> None:
     out[np.uint64(at)] = value  # With a signed index, Numba would add code to count from the end.
 
 
