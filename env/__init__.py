@@ -1,5 +1,6 @@
 """The card game 500: rules, single games, and the PettingZoo and batch environments."""
 
+import gymnasium
 import pettingzoo
 
 from rummy500.env.aec import env, raw_env
@@ -33,5 +34,10 @@ __all__ = [
     "raw_env",
 ]
 
+gymnasium.register(
+    "Rummy500-v0",
+    entry_point="rummy500.train.gym_env:OneSeatEnv",
+    vector_entry_point="rummy500.train.gym_vector:OneSeatVectorEnv",
+)
 if hasattr(pettingzoo, "register"):  # From PettingZoo 1.27.
     pettingzoo.register("aec", "rummy500-v0", entry_point="rummy500.env:env")

@@ -9,7 +9,7 @@ from pettingzoo import AECEnv
 
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.melds import OLDEST
-from rummy500.env.engine.payoff import MATCH, ROUND, WIN
+from rummy500.env.engine.payoff import MATCH, ROUND
 from rummy500.env.engine.rounds import NEXT_EPISODE_BRANCH
 from rummy500.env.engine.single import game_observe, round_rewards
 from rummy500.env.engine.state import Array
@@ -18,7 +18,7 @@ from rummy500.env.errors import IllegalActionError, Rummy500Error, checked_seed,
 from rummy500.env.files import StrPath
 from rummy500.env.game import Game, game_records
 from rummy500.env.observation import observation_bounds, observation_size
-from rummy500.env.options import episode_code, reward_code
+from rummy500.env.options import episode_code, forfeit_stake, reward_code
 from rummy500.env.render import FRAMES_A_SECOND, RENDER_MODES, checked_render_mode, render_game
 from rummy500.env.rules import Rules
 from rummy500.env.view import View
@@ -202,8 +202,8 @@ class Rummy500Env(AECEnv):
         self.agent_selection = self.possible_agents[self._started().current_player]
 
     def _forfeit(self, agent: str) -> None:
-        """The offender loses 1, or in points the match's target, and the others share the gain."""
-        stake = 1.0 if self._reward == WIN else float(self.rules.target)
+        """The others share what the offender loses."""
+        stake = forfeit_stake(self._reward, self.rules)
         self._cumulative_rewards[agent] = 0.0
         self._pay([-stake if other == agent else stake / (len(self.agents) - 1) for other in self.agents])
         self._end(truncated=False)

@@ -128,18 +128,10 @@ class BatchEnv:
         return BatchStep(*(array.view() for array in self._out))
 
     def _checked(self, actions: ArrayLike) -> Array:
-        try:
-            given = np.asarray(actions)
-        except (ValueError, TypeError):
-            given = np.empty(0, object)
-        if given.shape != (self._size,) or given.dtype.kind not in "iu":
-            raise IllegalActionError(
-                f"step() takes {self._size} whole numbers, one a game, not shape {given.shape} of {given.dtype}."
-            )
-        moves = given.astype(np.int64)
+        moves = whole_actions(actions, self._size)
         index = first_illegal(self._legal, moves)
         if index != ALL_LEGAL:
-            action = whole_number(f"Game {index}'s action", int(given[index]), 0, ACTION_COUNT - 1, IllegalActionError)
+            action = whole_number(f"Game {index}'s action", int(moves[index]), 0, ACTION_COUNT - 1, IllegalActionError)
             error = refusal(self.view(index), action)
             raise IllegalActionError(f"Game {index}: {error}", error.rule)
         return moves
@@ -160,6 +152,19 @@ class BatchEnv:
         work(*own)
         for job in jobs:
             job.result()
+
+
+def whole_actions(actions: ArrayLike, count: int) -> Array:
+    """A user's actions as a new int64 array of this length. They may be out of range."""
+    try:
+        given = np.asarray(actions)
+    except (ValueError, TypeError):
+        given = np.empty(0, object)
+    if given.shape != (count,) or given.dtype.kind not in "iu":
+        raise IllegalActionError(
+            f"step() takes {count} whole numbers, one a game, not shape {given.shape} of {given.dtype}."
+        )
+    return given.astype(np.int64)
 
 
 def mover_views(games: Array, rows: Array) -> Array:

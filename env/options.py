@@ -1,6 +1,8 @@
 """The options that the environments share."""
 
+from rummy500.env.engine.payoff import WIN
 from rummy500.env.errors import one_of
+from rummy500.env.rules import Rules
 
 EPISODES = ("match", "round")  # Both in the order of the engine's codes.
 REWARDS = ("win", "points", "margin")
@@ -12,3 +14,8 @@ def episode_code(episode: str) -> int:
 
 def reward_code(reward: str) -> int:
     return REWARDS.index(one_of("reward", reward, REWARDS))
+
+
+def forfeit_stake(reward: int, rules: Rules) -> float:
+    """What an illegal move costs, where it forfeits: 1, or in points the match's target."""
+    return 1.0 if reward == WIN else float(rules.target)
