@@ -6,12 +6,18 @@ from rummy500.agents.base import CompiledAgent
 from rummy500.agents.heuristics import HABITS, baseline_actions
 from rummy500.env.engine.state import Array
 
-_SENSIBLE = {"keep_outs": 2.0, "shed": 0.2}
+_DISCARDS = {"keep_outs": 2, "shed": -0.6}
 LEVELS: dict[str, dict[str, float]] = {
     "random": {"at_random": True},
-    "let": _SENSIBLE | {"forgets": 0.3, "careless": 0.45, "pile_margin": 60},
-    "mellem": _SENSIBLE | {"tries": 1, "pile_margin": 20, "pile_risk": 3, "out_worth": 1},
-    "svaer": _SENSIBLE | {"tries": 8, "pile_risk": 1, "out_worth": 1, "caution": 10},
+    "let": {"forgets": 0.39, "careless": 0.45, "pile_margin": 30, **_DISCARDS},
+    "mellem": {
+        **{"tries": 1, "top_margin": 1, "out_worth": 0.8, "pile_margin": 45, "pile_risk": 0.6, "card_worth": 5},
+        "keep_outs": 2,
+    },
+    "svaer": {
+        **{"tries": 12, "top_margin": 1, "out_worth": 0.3, "pile_margin": 12, "pile_risk": 1.2, "card_worth": 2.5},
+        **{"caution": 12, **_DISCARDS},
+    },
 }
 
 

@@ -10,6 +10,9 @@ from pathlib import Path
 
 from rummy500.agents.base import Agent
 from rummy500.agents.baselines import LEVELS, Baseline
+from rummy500.agents.search import DEFAULT_ROLLOUTS, SearchAgent
+from rummy500.agents.trained import trained_agent
+from rummy500.agents.weights import champion_weights, load_weights
 from rummy500.env.errors import Rummy500Error, checked_seed, shown, unknown
 from rummy500.env.files import StrPath
 
@@ -19,7 +22,7 @@ _ALIASES = {
     **dict.fromkeys(("medium", "mellan", "medel"), "mellem"),
     **dict.fromkeys(("hard", "svær", "svår", "svar", "svaar", "svär"), "svaer"),
 }
-_SEARCH = re.compile(r"search:(-?\d{1,12})")
+_SEARCH = re.compile(r"search(?::(-?\d{1,12}))?")
 _CLASS = re.compile(r"([^\W\d][\w.]*):([^\W\d]\w*)")
 
 
@@ -39,6 +42,14 @@ def load_agent(name: StrPath, seed: int | None = None) -> Agent:
     name, seed = agent_name(name), checked_seed(seed)
     if name in LEVELS:
         return Baseline(name, seed)
+    if name == "champion":
+        return trained_agent(champion_weights(), seed)
+    if found := _SEARCH.fullmatch(name):
+        return SearchAgent(champion_weights(), seed, int(found[1] or DEFAULT_ROLLOUTS))
+    if os.path.exists(name):  # noqa: PTH110 (Path.exists raises for a name that is too long)
+        return trained_agent(load_weights(name), seed)
+    if name.endswith(".safetensors") or "/" in name or "\\" in name:
+        raise Rummy500Error(f"There is no file or folder {name}. Check the path.")
     if found := _CLASS.fullmatch(name):
         return _users_agent(found[1], found[2], seed)
     raise Rummy500Error(f"{unknown('agent', name, BUILT_IN)} Or give a run's folder, a weights file or module:Class.")

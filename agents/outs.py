@@ -31,3 +31,21 @@ def outs(rules: Record, held: int) -> int:
 def count_in(cards: Cards, board: int) -> int:
     """How many of the real cards are on the board, second copies included."""
     return popcount(cards.once & board) + popcount(cards.twice & board)
+
+
+@kernel
+def same_rank(held: int) -> int:
+    """The cards that share a rank with another card, which is held."""
+    return shift_suits(held, 1) | shift_suits(held, 2) | shift_suits(held, 3)
+
+
+@kernel
+def neighbours(held: int, distance: int) -> int:
+    """The cards that many ranks from a held card of their suit."""
+    return shift_down(held, distance) | shift_down(held, RANKS - distance)
+
+
+@kernel
+def partners(rules: Record, held: int) -> int:
+    """The cards that could share a meld of three with a held one."""
+    return neighbours(held, 1) | neighbours(held, 2) | (same_rank(held) if rules.sets else 0)

@@ -1,0 +1,58 @@
+"""Plays the training games, and hands over the decisions whose results are known."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rummy500.agents.base import CompiledAgent
+from rummy500.env.engine.state import Array
+from rummy500.env.engine.streams import derive_seeds
+from rummy500.train.experience import Decisions, join, lambda_returns
+from rummy500.train.hand_reading import Examples, examples_from
+from rummy500.train.learners import Learner
+from rummy500.train.networks import Model
+from rummy500.train.plan import Plan
+from rummy500.train.table import Table, apportion
+
+_EXAMPLE_EVERY = 12  # The belief learns from one decision in so many.
+
+
+class Harvest(NamedTuple):
+    decisions: Decisions
+    returns: Array
+    examples: Examples | None
+
+
+class SelfPlay:
+    def __init__(self, plan: Plan, seed: int) -> None:
+        self._settings = plan.settings
+        sizes = apportion(plan.settings.games - len(plan.tables) * (len(plan.opponents) - 1), list(plan.shares))
+        seeds = derive_seeds(seed, len(sizes)).tolist()
+        self._tables = [
+            Table(index, rules, sizes[index] + len(plan.opponents) - 1, plan.opponents, seeds[index])
+            for index, rules in enumerate(plan.tables)
+        ]
+        self._waiting: list[Decisions] = []
+
+    def collect(
+        self, model: Model, learner: Learner, agents: dict[str, CompiledAgent], rng: np.random.Generator
+    ) -> Harvest:
+        belief = None if model.design.network == "plain" else model.weights().net("belief")
+        made, ended, examples = self._waiting, [], []
+        for _ in range(self._settings.steps):
+            decisions = join([table.prepare(agents, belief) for table in self._tables])
+            if len(decisions.counts):
+                decisions = learner.choose(model, decisions, rng)
+            made.append(decisions)
+            if self._settings.belief:
+                first = rng.integers(_EXAMPLE_EVERY)
+                examples += [examples_from(t.games, t.deciding[first::_EXAMPLE_EVERY].copy()) for t in self._tables]
+            edges = np.cumsum([len(table.deciding) for table in self._tables[:-1]], dtype=np.int64)
+            chosen = np.split(decisions.actions[decisions.offsets + decisions.choice], edges)
+            ended += [table.step(actions) for table, actions in zip(self._tables, chosen, strict=True)]
+        decisions = join(made)
+        episodes, rewards = map(np.concatenate, zip(*ended, strict=True))
+        returns, ready = lambda_returns(decisions, episodes, rewards, learner.smoothing)
+        self._waiting = [decisions.where(~ready)]
+        seen = Examples(*map(np.concatenate, zip(*examples, strict=True))) if examples else None
+        return Harvest(decisions.where(ready), returns[ready], seen)

@@ -1,0 +1,101 @@
+"""A batch of training games under one rule set: who sits where, and what each round was worth."""
+
+import numpy as np
+
+from rummy500.agents.base import CompiledAgent
+from rummy500.agents.critic_features import HIDDEN_SIZE
+from rummy500.agents.feature_calls import encode_hidden
+from rummy500.agents.features import features_of, legal_of
+from rummy500.agents.mlp import Mlp
+from rummy500.agents.race import CHANCE_SCALE, MARGIN_SCALE, VALUES, win_chance
+from rummy500.env import BatchEnv, Rules
+from rummy500.env.batch import batch_records, mover_views
+from rummy500.env.engine.jit import entry
+from rummy500.env.engine.state import MAX_SEATS, Array
+from rummy500.env.engine.streams import new_streams
+from rummy500.train.experience import Decisions
+from rummy500.train.plan import SELF
+
+_ROUND_BITS = 40  # An episode's number is its table, then its round, then its seat.
+
+
+@entry
+def _win_chances(games: Array, rows: Array, out: Array) -> None:
+    for i in range(len(rows)):
+        for seat in range(out.shape[1]):
+            out[i, seat] = win_chance(games[rows[i]].table, seat)
+
+
+def apportion(total: int, shares: list[float]) -> list[int]:
+    """Whole numbers in these proportions that add up to `total`, each at least 1."""
+    edges = np.rint(np.cumsum([0, *shares]) / sum(shares) * (total - len(shares)))
+    return (np.diff(edges).astype(int) + 1).tolist()
+
+
+class Table:
+    """Against itself the learner has every seat, and against others one. An episode is one seat's round."""
+
+    def __init__(self, index: int, rules: Rules, size: int, opponents: dict[str, float], seed: int) -> None:
+        self._batch = BatchEnv(size, rules, reward="margin")
+        self._out, self._rows = self._batch.reset(seed), np.arange(size)
+        self._rival = np.repeat(list(opponents), apportion(size, list(opponents.values())))
+        self._rivals = {name: self._rival == name for name in opponents if name != SELF}
+        self._own_seat, self._self_play = self._rows % rules.players, self._rival == SELF
+        self._streams = new_streams(seed, size, first=size)
+        self._episode = (index << _ROUND_BITS) + self._rows
+        self._scores = np.zeros((size, rules.players))
+        self._chances = np.full((size, rules.players), 1 / rules.players)
+        self._actions, self.deciding = np.zeros(size, np.int64), self._rows
+
+    @property
+    def games(self) -> Array:
+        return batch_records(self._batch)
+
+    def prepare(self, agents: dict[str, CompiledAgent], belief: Mlp | None) -> Decisions:
+        """Choose the forced moves and the opponents', and describe the rest. No belief means a plain network."""
+        games, own = self.games, self._self_play | (self._out.player == self._own_seat)
+        legal, offsets = legal_of(mover_views(games, self._rows))
+        self._actions[:], counts = legal[offsets[:-1]], np.diff(offsets)
+        for name, seated in self._rivals.items():
+            rows = np.flatnonzero(seated & ~own & (counts > 1))
+            streams = self._streams[rows]
+            self._actions[rows] = agents[name]._choose(mover_views(games, rows), streams)
+            self._streams[rows] = streams
+        deciding = own & (counts > 1)
+        self.deciding = rows = np.flatnonzero(deciding)
+        actions, count = legal[np.repeat(deciding, counts)].astype(np.int64), len(rows)
+        moves, state, hidden = self._describe(len(actions), belief)
+        episode = self._episode[rows] * MAX_SEATS + self._out.player[rows]
+        unmade = np.zeros(count, np.int64), np.zeros(count, np.float32), np.zeros((count, VALUES), np.float32)
+        return Decisions(actions, moves, counts[rows], state, hidden, episode, *unmade)
+
+    def _describe(self, moves: int, belief: Mlp | None) -> tuple[Array, Array, Array]:
+        rows = self.deciding
+        if belief is None:
+            return np.empty((moves, 0), np.float32), self._out.observation[rows], np.empty((len(rows), 0), np.float32)
+        features, hidden = (
+            features_of(mover_views(self.games, rows), belief),
+            np.empty((len(rows), HIDDEN_SIZE), np.float32),
+        )
+        encode_hidden(self.games, rows, hidden)
+        return features.moves, features.state, hidden
+
+    def step(self, chosen: Array) -> tuple[Array, Array]:
+        """Play on, with the learner's actions. Returns the episodes that ended, and their rewards."""
+        self._actions[self.deciding] = chosen
+        rounds = self.games["table"]["round"].copy()
+        self._out = self._batch.step(self._actions)
+        rows = np.flatnonzero(self._out.done | (self.games["table"]["round"] != rounds))
+        episodes = self._episode[rows, None] * MAX_SEATS + np.arange(self._batch.rules.players)
+        self._episode[rows] += self._batch.size
+        rewards = np.stack([self._out.rewards[rows] * MARGIN_SCALE, self._chance_gained(rows) * CHANCE_SCALE], axis=-1)
+        return episodes.reshape(-1), rewards.reshape(-1, VALUES)
+
+    def _chance_gained(self, rows: Array) -> Array:
+        players, before = self._batch.rules.players, self._chances[rows]
+        now = np.empty_like(before)
+        _win_chances(self.games, rows, now)
+        # A finished match has been dealt anew. Scaled margins differ as the points did, so they tell who won it.
+        winners = (self._scores[rows] + self._out.rewards[rows] * (players - 1) / players).argmax(axis=1)
+        self._chances[rows], self._scores[rows] = now, self.games["table"]["seats"]["score"][rows, :players]
+        return np.where(self._out.done[rows, None], np.eye(players)[winners], now) - before
