@@ -1,7 +1,19 @@
 """Evaluation: duplicate matches, intervals, tournaments and reports."""
 
+from rummy500.eval.calibration import calibrate
 from rummy500.eval.errors import EvaluationError, Interrupted
 from rummy500.eval.evaluation import evaluate
+from rummy500.eval.export import save_results
 from rummy500.eval.result import Result
+from rummy500.eval.tournaments import Tournament, tournament
 
-__all__ = ["EvaluationError", "Interrupted", "Result", "evaluate"]
+__all__ = [
+    "EvaluationError",
+    "Interrupted",
+    "Result",
+    "Tournament",
+    "calibrate",
+    "evaluate",
+    "save_results",
+    "tournament",
+]

@@ -111,8 +111,8 @@ def contests_against(
     rules: Rules,
     matches: int | None,
     seed: int | None,
-    sprt: bool,
-    record: StrPath | None,
+    sprt: bool = False,
+    record: StrPath | None = None,
 ) -> list[Contest]:
     seed = checked_seed(seed)
     own, others = Side(agent, rules, agent_seed(seed, 0)), [Side(o, rules, agent_seed(seed, 1)) for o in opponents]

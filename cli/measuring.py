@@ -1,0 +1,86 @@
+"""What `eval`, `tournament` and `calibrate` share."""
+
+import contextlib
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import click
+
+from rummy500.cli.options import SEED, F
+
+if TYPE_CHECKING:
+    from rummy500.eval import Result
+    from rummy500.eval.export import Findings
+
+T = TypeVar("T")
+INTERRUPTED = 130  # The exit status that shells give Ctrl-C.
+
+
+def run_options(seed: int) -> Callable[[F], F]:
+    def add(command: F) -> F:
+        for option in (
+            click.option("--json", "as_json", is_flag=True, help="Print JSON in place of the tables."),
+            click.option("--threads", type=int, help="They do not change the result.  [default: all cores]"),
+            click.option("--seed", type=SEED, metavar="N", default=seed, help="Decides the deals."),
+        ):
+            command = option(command)
+        return command
+
+    return add
+
+
+def _destinations(_context: click.Context, _option: click.Parameter, paths: tuple[str, ...]) -> list[Path]:
+    from rummy500.eval.export import check_destination
+
+    return [check_destination(path) for path in paths]
+
+
+def file_options(command: F) -> F:
+    for option in (
+        click.option("--record", metavar="FOLDER", help="Write a record of each match here."),
+        click.option(
+            "--out",
+            multiple=True,
+            metavar="FILE",
+            callback=_destinations,
+            help="Also write a .json, .csv or .html file. Repeatable.",
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+def measure(work: Callable[[], T], from_results: "Callable[[list[Result]], T]", show: Callable[[T], None]) -> T:
+    """Do the work and show what it found, or what it had found when Ctrl-C or an agent stopped it."""
+    from rummy500.eval import EvaluationError, Interrupted
+
+    try:
+        with contextlib.redirect_stdout(sys.stderr):  # What an agent prints must not end up in the JSON.
+            findings = work()
+    except (EvaluationError, Interrupted) as stop:
+        if stop.results:
+            show(from_results(stop.results))
+        if isinstance(stop, EvaluationError):
+            raise
+        click.echo(
+            f"Interrupted{'; these are the results so far' if stop.results else ' before a deal was over'}.", err=True
+        )
+        sys.exit(INTERRUPTED)
+    show(findings)
+    return findings
+
+
+def publish(findings: "Findings", as_json: bool, out: list[Path]) -> None:
+    from rummy500.eval.export import json_text, save_results
+    from rummy500.eval.tables import print_findings
+
+    try:
+        if as_json:
+            click.echo(json_text(findings), nl=False)
+        else:
+            print_findings(findings)
+    finally:  # Even if the reader of a pipe has gone.
+        for path in out:
+            save_results(findings, path)

@@ -1,0 +1,41 @@
+"""`rummy500 tournament`."""
+
+from pathlib import Path
+
+import click
+
+from rummy500.cli.measuring import file_options, measure, publish, run_options
+from rummy500.cli.options import chosen_rules, rules_options
+
+
+@click.command()
+@click.argument("agents", nargs=-1, required=True)
+@click.option("--matches", type=int, help="For each pairing.  [default: 2000]")
+@rules_options
+@run_options(seed=0)
+@file_options
+def command(
+    agents: tuple[str, ...],
+    matches: int | None,
+    rules: str | None,
+    players: int | None,
+    house: tuple[str, ...],
+    seed: int,
+    threads: int | None,
+    as_json: bool,
+    out: list[Path],
+    record: str | None,
+) -> None:
+    """Rate agents by playing each against each other.
+
+    Agents are named as for eval. Ratings are on the Elo scale, with svaer at 0, so svaer always takes part.
+    """
+    from rummy500.eval import Tournament, tournament
+
+    def work() -> Tournament:
+        chosen = chosen_rules(rules, players, house)
+        return tournament(
+            agents, rules=chosen, matches=matches, seed=seed, threads=threads, record=record, progress=True
+        )
+
+    measure(work, Tournament, lambda found: publish(found, as_json, out))

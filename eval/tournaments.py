@@ -1,0 +1,109 @@
+"""Every agent against every other."""
+
+import itertools
+import os
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from rummy500.env.errors import Rummy500Error, checked_seed, shown
+from rummy500.env.files import StrPath
+from rummy500.env.rules import Rules
+from rummy500.eval.evaluation import Contest, play_contests
+from rummy500.eval.matches import agent_seed
+from rummy500.eval.ratings import Duel, Rating, rate
+from rummy500.eval.result import Result, style_of
+from rummy500.eval.sides import AgentLike, Side, name_of
+from rummy500.eval.tally import AGENT, OPPONENT
+
+ANCHOR = "svaer"
+MAX_AGENTS = 64
+
+
+class Tournament:
+    """Ratings from results that share their rules and seed, and in which every agent has met Svær.
+
+    `results` has an entry for each ordered pair. With two players, a pair's two entries are the same matches.
+    """
+
+    def __init__(self, results: Iterable[Result]) -> None:
+        played = _distinct(list(results))
+        names = list(dict.fromkeys([ANCHOR, *(name for r in played for name in (r.agent, r.opponent))]))
+        met = {name for r in played if ANCHOR in (r.agent, r.opponent) for name in (r.agent, r.opponent)}
+        if strangers := [name for name in names[1:] if name not in met]:
+            raise Rummy500Error(f"Ratings start from {ANCHOR}. Add a result against it for: {', '.join(strangers)}.")
+        self.rules, self.seed = played[0].rules, played[0].seed
+        duels = [Duel(names.index(r.agent), names.index(r.opponent), r._won(AGENT), r._won(OPPONENT)) for r in played]
+        rated = zip(names, rate(duels, len(names), self.rules.players), strict=True)
+        self.ratings: dict[str, Rating] = dict(sorted(rated, key=lambda item: -item[1].elo))
+        self.styles = {name: _style(name, played) for name in self.ratings}
+        order = list(self.ratings).index
+        mirrored = [result._mirrored() for result in played if self.rules.players == 2]
+        self.results = sorted(played + mirrored, key=lambda result: (order(result.agent), order(result.opponent)))
+
+    def __repr__(self) -> str:
+        return f"<Tournament: {', '.join(f'{name} {rating.elo:+.0f}' for name, rating in self.ratings.items())}>"
+
+
+def _distinct(results: list[Result]) -> list[Result]:
+    """The results, less those that are only an earlier one's mirror."""
+    if not results or not all(isinstance(result, Result) for result in results):
+        raise Rummy500Error(f"A tournament is made of one or more results of evaluate(), not {shown(results)}.")
+    if len({(result.rules, result.seed) for result in results}) > 1:
+        raise Rummy500Error("A tournament's results must share their rules and seed. Play them again with the same.")
+    kept: dict[tuple[str, ...], Result] = {}
+    for result in results:
+        pair = (result.agent, result.opponent)
+        if result.agent == result.opponent or pair in kept:
+            raise Rummy500Error(f"A tournament has each pair of two agents once. Leave out {' against '.join(pair)}.")
+        if result.rules.players > 2 or pair[::-1] not in kept:
+            kept[pair] = result
+    return list(kept.values())
+
+
+def _style(name: str, results: list[Result]) -> dict[str, float]:
+    parts = [r._counts(AGENT if r.agent == name else OPPONENT) for r in results if name in (r.agent, r.opponent)]
+    return style_of(np.concatenate([counts for counts, _ in parts]), sum(rounds for _, rounds in parts))
+
+
+def tournament(
+    agents: Sequence[AgentLike] | Mapping[str, AgentLike],
+    *,
+    rules: Rules | StrPath = "danish",
+    players: int | None = None,
+    matches: int | None = None,
+    seed: int | None = 0,
+    threads: int | None = None,
+    record: StrPath | None = None,
+    progress: bool = False,
+) -> Tournament:
+    """Evaluate each agent against each other on the same deals. Svær joins if it is missing; a mapping gives names.
+
+    With more than two seats a pair meets twice, each agent once alone. The other arguments are those of `evaluate`.
+    """
+    rules, seed = Rules.load(rules, players), checked_seed(seed)
+    sides = [Side(agent, rules, agent_seed(seed, i), name) for i, (name, agent) in enumerate(_entrants(agents).items())]
+    pairs = [(later, earlier) for earlier, later in itertools.combinations(sides, 2)]  # Svær's come first.
+    if rules.players > 2:
+        pairs += [(opponent, agent) for agent, opponent in pairs]
+    contests = [Contest(pair, rules, matches, seed, record=record) for pair in pairs]
+    return Tournament(play_contests(contests, threads, progress))
+
+
+def _entrants(agents: Sequence[AgentLike] | Mapping[str, AgentLike]) -> dict[str, AgentLike]:
+    if isinstance(agents, str | os.PathLike) or not isinstance(agents, Iterable):
+        raise Rummy500Error(f'A tournament takes a list of agents, like ["let", "mellem"], not {shown(agents)}.')
+    named = list(agents.items()) if isinstance(agents, Mapping) else [(name_of(agent), agent) for agent in agents]
+    entrants: dict[str, AgentLike] = {}
+    for name, agent in named:
+        if not isinstance(name, str) or not name.strip():
+            raise Rummy500Error(f"An agent's name must be text, not {shown(name)}.")
+        if name in entrants:
+            raise Rummy500Error(f"Two agents are called {name}. Enter each once, or give them different names.")
+        if name == ANCHOR != name_of(agent):
+            raise Rummy500Error(f"The name {ANCHOR} belongs to the baseline that ratings start from. Use another.")
+        entrants[name] = agent
+    entrants = {ANCHOR: ANCHOR, **entrants}
+    if not 2 <= len(entrants) <= MAX_AGENTS:
+        raise Rummy500Error(f"A tournament takes 1 to {MAX_AGENTS - 1} agents besides {ANCHOR}. Change the list.")
+    return entrants
