@@ -11,7 +11,7 @@ LEVELS: dict[str, dict[str, float]] = {
     "random": {"at_random": True},
     "let": {"forgets": 0.39, "careless": 0.45, "pile_margin": 30, **_DISCARDS},
     "mellem": {
-        **{"tries": 1, "top_margin": 1, "out_worth": 0.8, "pile_margin": 45, "pile_risk": 0.6, "card_worth": 5},
+        **{"tries": 1, "top_margin": 1, "out_worth": 0.8, "pile_margin": 40, "pile_risk": 1, "card_worth": 6},
         "keep_outs": 2,
     },
     "svaer": {

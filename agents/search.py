@@ -50,7 +50,7 @@ class SearchAgent(ScorerAgent):
             chances = np.concatenate([chances, self._look_ahead(views, actions, deals, self.TURNS, streams)[1]])
             lead, error = _gains(chances, int(chances.mean(axis=0).argmax()))
             alive = lead + self.DROP_ERRORS * error > 0
-            alive[[0, lead.argmax()]] = True
+            alive[0] = alive[lead.argmax()] = True
             actions, chances = actions[alive], chances[:, alive]
         gain, error = _gains(chances, 0)
         return int(actions[(gain - self.OVERRULE_ERRORS * error).argmax()])

@@ -38,4 +38,6 @@ def command(context: click.Context, out: str | None, house: tuple[str, ...], **o
     given = {
         key: value for key, value in options.items() if context.get_parameter_source(key) != ParameterSource.DEFAULT
     }
-    train(out or time.strftime("runs/%Y%m%d-%H%M%S"), **given, **({"house": house_rules(house)} if house else {}))
+    if house:
+        given["house"] = house_rules(house)
+    train(out or time.strftime("runs/%Y%m%d-%H%M%S"), **given)

@@ -24,7 +24,7 @@ class Monitor:
             TimeRemainingColumn(),
         )
         self.bar = Progress(*columns, console=self._console, transient=True, disable=not self._console.is_terminal)
-        self._task = self.bar.add_task("Training", total=1, completed=state.progress)
+        self._task = self.bar.add_task("Training", total=1)
 
     def say(self, text: str) -> None:
         self._console.print(text, soft_wrap=True)

@@ -13,6 +13,9 @@ from rummy500.env import Rules
 from rummy500.env.engine.state import Array
 from rummy500.train.experience import Decisions
 
+_ACTIVE_INPUTS = 128  # The observation is longer, but nearly all zeros.
+_DECISION_BLOCK, _MOVE_BLOCK = 64, 256
+
 
 class Mlp(nn.Module):
     def __init__(self, shape: MlpShape, last_scale: float) -> None:
@@ -32,9 +35,6 @@ class Mlp(nn.Module):
             sums = torch.addmm(bias, sums.relu_(), weights)
         with torch.autocast(sums.device.type, enabled=False):  # Close scores need full precision.
             return nn.functional.linear(sums.relu_().float(), self.last, self.last_bias)
-
-
-_ACTIVE_INPUTS = 128  # The observation is longer, but nearly all zeros.
 
 
 class Model(nn.Module):
@@ -59,14 +59,24 @@ class Model(nn.Module):
 
     def forward(self, decisions: Decisions) -> tuple[Tensor, Tensor]:
         """A score for each legal move, and the critic's values for each decision."""
-        state, rows = self.tensor(decisions.state), self.rows(decisions)
+        count, rows = len(decisions.counts), self.rows(decisions)
+        state = self._padded(decisions.state, _DECISION_BLOCK)
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self._half):
-            values = self.critic(torch.cat([state, self.tensor(decisions.hidden)], dim=1))
+            values = self.critic(torch.cat([state, self._padded(decisions.hidden, _DECISION_BLOCK)], dim=1))[:count]
             if self.design.network == "plain":
                 return self.policy(state)[rows, self.tensor(decisions.actions)], values
-            for_state, for_move = self.policy.first.split([state.shape[1], decisions.moves.shape[1]])
-            shared = torch.addmm(self.policy.first_bias, state, for_state).index_select(0, rows)
-            return self.policy.finish(torch.addmm(shared, self.tensor(decisions.moves), for_move))[:, 0], values
+            moves = self._padded(decisions.moves, _MOVE_BLOCK)
+            for_state, for_move = self.policy.first.split([state.shape[1], moves.shape[1]])
+            shared = torch.addmm(self.policy.first_bias, state, for_state)
+            shared = shared.index_select(0, nn.functional.pad(rows, (0, len(moves) - len(rows))))
+            return self.policy.finish(torch.addmm(shared, moves, for_move))[: len(rows), 0], values
+
+    def _padded(self, array: Array, block: int) -> Tensor:
+        """With rows of zeros up to a multiple of `block`, since torch compiles a product for each new shape."""
+        dtype = torch.bfloat16 if self._half else torch.float32
+        padded = torch.empty((len(array) - len(array) % -block, array.shape[1]), dtype=dtype, device=self.device)
+        padded[: len(array)], padded[len(array) :] = torch.from_numpy(array), 0
+        return padded
 
     def belief_logits(self, contexts: Tensor, clues: Tensor) -> Tensor:
         """The log odds that the next seat holds each card. `clues` is examples × cards × clues."""
