@@ -18,7 +18,7 @@ from rummy500.env.engine.actions import (
     SET,
     SWAP,
 )
-from rummy500.env.engine.cards import JOKER, SUIT_BITS, Cards, copies, has, no_cards, plus, single
+from rummy500.env.engine.cards import FULL_BOARD, JOKER, SUIT_BITS, Cards, copies, has, no_cards, plus, single
 from rummy500.env.engine.melds import card_at
 from rummy500.env.errors import NotationError, shown, whole_number
 
@@ -74,7 +74,7 @@ def names_of(cards: Cards) -> list[str]:
 
 
 def board_names(board: int) -> list[str]:
-    return names_of(Cards(board, 0, 0))
+    return names_of(Cards(board & FULL_BOARD, 0, int(has(board, JOKER))))
 
 
 def meld_cards(is_run: bool, first: int, size: int) -> list[int]:
@@ -122,7 +122,7 @@ def action_id(name: str) -> int:
 
 
 def _loosely_named(name: str) -> int | None:
-    verb, *words = re.split(r"[\s,]+", name.strip().lower())
+    verb, *words = re.split(r"[\s,]+", name.removeprefix("\ufeff").strip().lower())
     if verb == "meld":
         return _OPENINGS.get(tuple(sorted(normal_card(word) for word in words)))
     if verb in ("lay", "swap", "discard") and words:

@@ -1,6 +1,7 @@
 """Reads a position into the engine's record, refusing any that cannot arise."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
@@ -19,6 +20,7 @@ from rummy500.env.rules import Rules, packed
 
 T = TypeVar("T")
 MAX_POINTS = 10**9
+_JSON_WORDS = re.compile(r"\b(true|false|null)\b", re.IGNORECASE)
 KEYS = (
     *("hands", "pile", "stock", "melds", "player", "phase", "opened", "first_turn", "scores", "round"),
     *("stock_outs", "duty", "top_taken", "penalties", "idle_turns", "progressed"),
@@ -47,10 +49,20 @@ def _from_json(text: str) -> Any:
     if len(text) > MAX_SETTINGS_BYTES:
         raise PositionError(f"A position may be at most {MAX_SETTINGS_BYTES:,} characters long.")
     check_nesting(text, "The position")
+    text = _JSON_WORDS.sub(lambda word: word[0].lower(), text.removeprefix("\ufeff"))
     try:
-        return json.loads(text.removeprefix("\ufeff"))
-    except ValueError as error:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except PositionError:
+        raise
+    except (ValueError, RecursionError) as error:
         raise PositionError(f"The position is not valid JSON: {error}.") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise PositionError(f"The position sets {shown(key)} twice. Keep one.")
+    return dict(pairs)
 
 
 def _fields(what: str, value: Any, keys: Sequence[str]) -> dict[str, Any]:

@@ -5,7 +5,6 @@ import functools
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -87,9 +86,10 @@ class Rules:
         deck = self.decks * REAL_CARDS + self.jokers
         largest = (deck - 2) // self.players
         if self.hand_size > largest:
+            fixes = ", or fewer players" * (self.players > 2) + ", or decks=2" * (self.decks == 1)
             raise RulesError(
                 f"{self.players} hands of {self.hand_size} leave no stock from {deck} cards. "
-                f"Use a hand_size from 1 to {largest}, fewer players{' or decks=2' * (self.decks == 1)}."
+                f"Use a hand_size from 1 to {largest}{fixes}."
             )
 
     @classmethod
@@ -113,6 +113,8 @@ class Rules:
             values = source.to_dict()
         elif isinstance(source, os.PathLike) or (isinstance(source, str) and _looks_like_file(source)):
             values = read_settings(source)
+            if not values:
+                raise RulesError(f'{source} holds no rules. Write lines like preset = "danish".')
         else:
             values = {"preset": source}
         return cls.from_dict(values | house | ({} if players is None else {"players": players}))
@@ -145,7 +147,8 @@ SWITCHES = tuple(f.name for f in dataclasses.fields(Rules) if f.type is bool)
 
 
 def _looks_like_file(source: str) -> bool:
-    return source.strip().lower() not in PRESETS and (any(c in source for c in "./\\") or Path(source[:200]).is_file())
+    is_file = os.path.isfile(source)  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+    return source.strip().lower() not in PRESETS and (is_file or any(c in source for c in "./\\"))
 
 
 @functools.lru_cache(maxsize=256)
