@@ -51,7 +51,7 @@ def moments(seed, count, rules=None, every=1):
     """`count` copies of games in progress, about `every` moves apart, under these rules or random ones."""
     rng, game = random.Random(seed), None
     while count:
-        if game is None or game.over or game.round_scores:
+        if game is None or game.over or len(game.round_scores) == 2:
             game, style = Game(rules or random_rules(rng), rng.getrandbits(64)), random_style(rng)
         if rng.randrange(every) == 0:
             count -= 1

@@ -41,9 +41,9 @@ def reaches(game, meld, choosing=False):
         except IllegalActionError:
             continue
         after = (trial.last_round if trial.round_scores else trial).view()
-        if tuple(after.melds[-1]["cards"]) == meld:
-            if not choosing or after.to_dict()["penalties"] == before["penalties"]:
-                return True
+        penalised = choosing and after.to_dict()["penalties"] != before["penalties"]
+        if tuple(after.melds[-1]["cards"]) == meld and not penalised:
+            return True
     return False
 
 
