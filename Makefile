@@ -44,3 +44,5 @@ $(VENV)/.train: $(VENV)/.base
 $(VENV)/.dev: $(VENV)/.train
 	$(INSTALL) -e ".[train,dev]"
 	touch $@
+
+include examples/integrations.mk

@@ -55,7 +55,8 @@ advantage = GAE(gamma=1.0, lmbda=0.9, value_network=critic, average_gae=True)
 objective = ClipPPOLoss(actor, critic)
 optimizer = torch.optim.Adam(objective.parameters(), 2e-3)
 
-collector = Collector(env, actor, frames_per_batch=BATCH, total_frames=BATCH * max(args.steps // BATCH, 1))
+total = BATCH * max(args.steps // BATCH, 1)
+collector = Collector(env, actor, frames_per_batch=BATCH, total_frames=total, auto_register_policy_transforms=True)
 for batch in collector:
     with torch.no_grad():
         moves = advantage(batch).reshape(-1)
