@@ -14,11 +14,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rummy500.env.engine.state import GAME
-from rummy500.env.errors import Rummy500Error
 from rummy500.eval import bench_loops as loops
 
 FORMAT = 1
 TURNS = 7  # Loops take turns, so that a slow spell of the machine hits them all alike.
+STARTS = 3
 REFERENCE = "openspiel"
 _LIBRARIES = ("rummy500", "numba", "numpy", "open_spiel", "rlcard", "pettingzoo")
 _FIRST_STEP = "from rummy500.env import env; e = env(); e.reset(); e.last(); e.step(0)"
@@ -109,13 +109,15 @@ def measure(lines: list[Line], seconds: float, clock: Callable[[], float]) -> li
     return rows
 
 
-def _process_seconds(arguments: list[str], **variables: str) -> float:
-    began = time.perf_counter()
-    run = subprocess.run([sys.executable, *arguments], env=os.environ | variables, capture_output=True, check=False)
-    if run.returncode:
-        last_words = run.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise Rummy500Error(f"A new Python process failed, so start-up cannot be timed: {last_words}")
-    return time.perf_counter() - began
+def _process_seconds(arguments: list[str], repeats: int, **variables: str) -> float | None:
+    """The median time of a new Python process, or None if it fails. Its errors go to our standard error."""
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        if subprocess.call([sys.executable, *arguments], env=os.environ | variables, stdout=subprocess.DEVNULL):
+            return None
+        times.append(time.perf_counter() - began)
+    return statistics.median(times)
 
 
 def _start_up(compile_time: bool) -> list[dict[str, Any]]:
@@ -129,8 +131,8 @@ def _start_up(compile_time: bool) -> list[dict[str, Any]]:
         cold = None
         if compile_time and key != "help":
             with tempfile.TemporaryDirectory() as empty:
-                cold = _process_seconds(arguments, RUMMY500_CACHE_DIR=empty)
-        warm = statistics.median(_process_seconds(arguments) for _ in range(3))
+                cold = _process_seconds(arguments, 1, RUMMY500_CACHE_DIR=empty)
+        warm = _process_seconds(arguments, STARTS)
         rows.append({"key": key, "label": label, "seconds": warm, "first_run_seconds": cold})
     return rows
 

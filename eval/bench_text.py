@@ -42,7 +42,8 @@ def report_text(report: dict[str, Any]) -> str:
     for section, (title, ratio) in _SECTIONS.items():
         parts.append(_table([[title, "steps a second", "µs each", ratio], *map(_rate_cells, report[section])]))
     starts = [
-        [row["label"], _seconds(row["seconds"]), _seconds(row["first_run_seconds"])] for row in report["start_up"]
+        [row["label"], _seconds(row["seconds"]) or "failed", _seconds(row["first_run_seconds"])]
+        for row in report["start_up"]
     ]
     parts.append(_table([["new process", "compiled before", "first run"], *starts]))
     parts.append(f"A game's state takes {report['state_bytes']:,} bytes.")

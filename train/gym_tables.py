@@ -9,6 +9,7 @@ import numpy as np
 from gymnasium import spaces
 
 from rummy500.agents.base import Agent, CompiledAgent
+from rummy500.agents.features import MoveFeatures, features_of
 from rummy500.agents.names import load_agent
 from rummy500.env.batch import MAX_GAMES, mover_views
 from rummy500.env.engine.actions import ACTION_COUNT
@@ -122,6 +123,15 @@ class Tables:
         masks = np.empty((self.size, ACTION_COUNT), np.int8)
         observe_learners(self.games, self.episodes, self._due, observations, masks)
         return observations, masks
+
+    def move_features(self) -> MoveFeatures:
+        """A game that has ended has no moves, and a state of zeros."""
+        self.check_started()
+        live = ~self.ended
+        features = features_of(mover_views(self.games, live.nonzero()[0]))
+        state = np.zeros((self.size, features.state.shape[1]), np.float32)
+        state[live] = features.state
+        return features._replace(state=state, offsets=features.offsets[np.r_[0, live.cumsum()]])
 
     def view(self, row: int) -> View:
         self.check_started()

@@ -7,6 +7,7 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from rummy500.agents.features import MoveFeatures
 from rummy500.env.batch import whole_actions
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.state import Array
@@ -94,6 +95,10 @@ class OneSeatVectorEnv(VectorEnv):
         """For each game, true for each legal action."""
         self._tables.check_started()
         return self._tables.observe()[1].view(np.bool_)
+
+    def move_features(self) -> MoveFeatures:
+        """The features of each game's legal moves. A game that waits for its reset has none."""
+        return self._tables.move_features()
 
     def view(self, index: int) -> View:
         """What the learner may know in one game."""

@@ -25,6 +25,8 @@ def test_the_command_reports_everything_without_the_peers(monkeypatch):
         monkeypatch.setitem(sys.modules, peer, None)
     real_batch = bench_loops.batch
     monkeypatch.setattr(bench_loops, "batch", lambda size, **options: real_batch(min(size, 64), **options))
+    monkeypatch.setattr(bench, "TURNS", 1)
+    monkeypatch.setattr(bench, "STARTS", 1)
     run = CliRunner().invoke(rummy500, ["bench", "--seconds", "0.01", "--skip-compile", "--json"])
     assert run.exit_code == 0, run.output
     report = json.loads(run.stdout)
@@ -32,7 +34,7 @@ def test_the_command_reports_everything_without_the_peers(monkeypatch):
     assert missing == ["openspiel", "openspiel_buffer", "rlcard", "pettingzoo"]
     assert all(row["ratio"] is None for row in report["one_core"])
     assert all(row["ratio"] > 0 for row in report["sizes"] + report["threads"])
-    assert [row["first_run_seconds"] for row in report["start_up"]] == [None] * 3
+    assert [(row["seconds"] > 0, row["first_run_seconds"]) for row in report["start_up"]] == [(True, None)] * 3
     assert report["state_bytes"] < 2048
     text = report_text(report)
     assert all(part in text for part in ("Svær against Svær", "not installed", '".[bench]"'))

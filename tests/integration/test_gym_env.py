@@ -8,7 +8,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode
 
-from rummy500.agents import PolicyAgent, load_agent
+from rummy500.agents import PolicyAgent, load_agent, move_features
 from rummy500.env import ACTION_COUNT, IllegalActionError, Rules, Rummy500Error, action_id, env
 
 ID = "rummy500.env:Rummy500-v0"
@@ -201,6 +201,19 @@ def test_vector_seeds_may_be_listed_or_left_out():
     tables = gymnasium.make_vec(ID, 2)
     assert len({row.tobytes() for row in tables.reset()[0]}) == 2
     assert (tables.reset(seed=[8, 7])[0][::-1] == tables.reset(seed=7)[0]).all()
+
+
+def test_vector_features_are_those_of_each_running_game():
+    tables = gymnasium.make_vec(ID, 3)
+    tables.reset(seed=0)
+    tables.step([0, DISCARD, 0])
+    features = tables.move_features()
+    assert features.offsets[1] == features.offsets[2]
+    for index in (0, 2):
+        alone, rows = move_features(tables.view(index)), slice(*features.offsets[index : index + 2])
+        assert features.actions[rows].tolist() == tables.view(index).legal_actions()
+        assert (features.moves[rows] == alone.moves).all()
+        assert (features.state[index] == alone.state).all()
 
 
 def test_gymnasiums_vector_wrappers_work():
