@@ -1,0 +1,54 @@
+import sys
+import unicodedata
+
+import pytest
+
+from rummy500.agents import PolicyAgent, load_agent
+from rummy500.agents.names import agent_name
+from rummy500.env import Game, Rummy500Error
+
+
+@pytest.mark.parametrize("name", ["Svær", "SVAER", "svår", "hard", " SVÆR ", unicodedata.normalize("NFD", "Svår")])
+def test_svaer_by_any_name(name):
+    assert agent_name(name) == load_agent(name).name == "svaer"
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("melem", "Did you mean 'mellem'"),
+        ("runs/none", "no file or folder"),
+        ("search:0", "rollouts must be a whole number"),
+        ("no_such_module:Agent", "Cannot load the agent"),
+        ("collections:OrderedDict", "not an agent|Cannot load"),
+        ("x" * 5000, "Unknown agent"),
+        (7, "must be text"),
+    ],
+)
+def test_bad_names(name, message):
+    with pytest.raises(Rummy500Error, match=message):
+        load_agent(name)
+
+
+def test_a_users_class_in_the_current_folder(tmp_path, monkeypatch):
+    source = "class First:\n    def __init__(self, seed): self.seed = seed\n    def act(self, v): return v.legal_actions()[0]\n"
+    (tmp_path / "first_move.py").write_text(source)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    agent = load_agent("first_move:First", seed=5)
+    assert (agent.seed, agent.act(Game(seed=1).view())) == (5, 0)
+
+
+@pytest.mark.parametrize("name", ["svaer", "champion"])
+def test_only_the_movers_view_is_accepted(name):
+    game, agent = Game(seed=1), load_agent(name)
+    for wrong in (game, game.view(1), None):
+        with pytest.raises(Rummy500Error):
+            agent.act(wrong)
+
+
+def test_a_function_as_an_agent():
+    views = [Game(seed=seed).view() for seed in range(3)]
+    last = [view.legal_actions()[-1] for view in views]
+    assert PolicyAgent(lambda _, mask: mask.nonzero()[0][-1]).act_batch(views) == last
+    assert PolicyAgent(lambda _, masks: masks.cumsum(axis=1).argmax(axis=1), batched=True).act_batch(views) == last
