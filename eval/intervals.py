@@ -14,16 +14,16 @@ _PADDING = np.array([0.0, 1.0])
 
 
 def rate_interval(shares: Array) -> Interval:
-    """Wilson's interval for the mean of each deal's share of wins, on the number of coin flips that they are worth.
+    """The Agresti–Coull interval for the deals' mean share of wins, on the number of coin flips they are worth.
 
     The spread is measured with one swept and one lost deal added. So deals that happen to agree, as at 0% and
     100% or when there are few, give no false certainty.
     """
     rate, padded = float(shares.mean()), np.concatenate([shares, _PADDING])
     flips = len(shares) * float(padded.mean() * (1 - padded.mean()) / padded.var())
-    pull = Z**2 / flips
-    middle, reach = rate + pull / 2, math.sqrt(pull * rate * (1 - rate) + pull**2 / 4)
-    return min(max((middle - reach) / (1 + pull), 0.0), rate), max(min((middle + reach) / (1 + pull), 1.0), rate)
+    middle = (rate * flips + Z**2 / 2) / (flips + Z**2)
+    reach = Z * math.sqrt(middle * (1 - middle) / (flips + Z**2))
+    return max(middle - reach, 0.0), min(middle + reach, 1.0)
 
 
 def ratio_interval(tops: Array, bottoms: Array) -> Interval:

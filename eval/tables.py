@@ -18,6 +18,7 @@ STYLE_TITLES = {
     "closes": "closes",
     "feeds": "feeds",
 }
+_ROOM_FOR_NAMES = 44  # Above a cross table. Beyond it, the columns are numbered.
 _PIPE_WIDTH = 10_000  # In a file or a pipe, nothing is folded.
 
 
@@ -93,14 +94,12 @@ def results_table(results: Sequence[Result]) -> Table:
 
 def result_styles(results: Sequence[Result]) -> list[tuple[str, dict[str, float]]]:
     """Both sides of each result, since an agent's style depends on whom it meets."""
-    return [
-        pair
-        for r in results
-        for pair in (
-            (f"{r.agent} against {r.opponent}", r.style),
-            (f"{r.opponent} against {r.agent}", r.opponent_style),
-        )
-    ]
+    styles = []
+    for result in results:
+        styles.append((f"{result.agent} against {result.opponent}", result.style))
+        if result.agent != result.opponent:
+            styles.append((f"{result.opponent} against {result.agent}", result.opponent_style))
+    return styles
 
 
 def style_table(styles: Sequence[tuple[str, dict[str, float]]]) -> Table:
@@ -126,15 +125,19 @@ def ratings_table(tournament: Tournament) -> Table:
 def cross_table(tournament: Tournament) -> Table:
     results, names, players = tournament.results, list(tournament.ratings), tournament.rules.players
     cells = {(result.agent, result.opponent): f"{result.win_rate:.1%}" for result in results}
-    rows = [[f"{n} {name}", *(cells.get((name, other), "·") for other in names)] for n, name in enumerate(names, 1)]
+    numbered = sum(map(len, names)) > _ROOM_FOR_NAMES
+    columns = [str(number) for number in range(1, len(names) + 1)] if numbered else names
+    rows = [
+        [f"{column} {name}" if numbered else name, *(cells.get((name, other), "·") for other in names)]
+        for column, name in zip(columns, names, strict=True)
+    ]
     widest = max(abs(bound - result.win_rate) for result in results for bound in result.ci95)
-    note = (
+    notes = [
         f"The row's wins against {'' if players == 2 else f'{players - 1} of '}the column, "
-        f"in {max(result.matches for result in results):,} matches. Even is {1 / players:.0%}. "
-        f"The widest 95% interval reaches {100 * widest:.1f} points from its figure."
-    )
-    headers = ["agent", *(str(number) for number in range(1, len(names) + 1))]
-    return Table("Cross table", headers, rows, [note, *_unfinished(results)])
+        f"in {max(result.matches for result in results):,} matches. Even is {1 / players:.0%}.",
+        f"The widest 95% interval reaches {100 * widest:.1f} points from its figure.",
+    ]
+    return Table("Cross table", ["agent", *columns], rows, [*notes, *_unfinished(results)])
 
 
 def calibration_table(checks: Sequence[Check]) -> Table:
