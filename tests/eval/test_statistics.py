@@ -6,6 +6,7 @@ from collections import Counter
 import numpy as np
 import pytest
 from scipy.special import expit
+from scipy.stats import binom
 
 from rummy500.env import Rules
 from rummy500.eval import Result, evaluate
@@ -70,23 +71,25 @@ def verdicts(runs, players, truth, luck):
         test = SequentialTest(players)
         while not test.update(deal_shares(rng, 500, players, truth, luck)):
             pass
-        found[test.verdict] += 1 / runs
+        found[test.verdict] += 1
         lengths.append(test.deals)
     return found, np.mean(lengths)
 
 
 @pytest.mark.parametrize(("players", "luck"), [(2, 0), (2, -0.6), (4, 0.3)])
 def test_the_sequential_test_keeps_both_error_rates(players, luck):
-    equal, _ = verdicts(300, players, 1 / players, luck)
-    assert 0 < equal["better"] + equal["worse"] <= ERROR_RATE
-    for gap, right in ((EVEN_WITHIN, "better"), (-EVEN_WITHIN, "worse")):
-        apart, _ = verdicts(150, players, 1 / players + gap, luck)
-        assert apart[right] >= 1 - ERROR_RATE
+    runs = 300
+    allowed = binom.ppf(0.99, runs, ERROR_RATE)  # What a true rate right at the bound could give.
+    equal, _ = verdicts(runs, players, 1 / players, luck)
+    assert 0 < runs - equal["even"] <= allowed
+    ahead, _ = verdicts(runs // 2, players, 1 / players + EVEN_WITHIN, luck)
+    behind, _ = verdicts(runs // 2, players, 1 / players - EVEN_WITHIN, luck)
+    assert runs - ahead["better"] - behind["worse"] <= allowed
 
 
 def test_a_clear_difference_is_found_in_few_deals():
     found, deals = verdicts(200, 2, 0.8, 0)
-    assert found["better"] == pytest.approx(1)
+    assert found == {"better": 200}
     assert deals < 25
 
 
