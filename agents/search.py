@@ -8,7 +8,7 @@ from rummy500.agents.weights import Weights
 from rummy500.env.engine.state import Array
 from rummy500.env.errors import whole_number
 
-DEFAULT_ROLLOUTS = 10_000
+DEFAULT_ROLLOUTS = 30_000
 MAX_ROLLOUTS = 10_000_000
 
 
@@ -18,7 +18,7 @@ class SearchAgent(ScorerAgent):
     CANDIDATES = 4
     SCORE_GAP = 6.0  # Moves that the policy scores further below its best are not tried.
     STAGES = 4
-    TURNS = 2  # Of the searcher's own, before the critic is asked.
+    TURNS = 1  # Of the searcher's own, before the critic is asked.
     DROP_ERRORS = 1.5  # Standard errors behind the leader.
     OVERRULE_ERRORS = 1.0  # Standard errors ahead of the policy's move.
 
