@@ -4,6 +4,7 @@ import contextlib
 import sys
 import time
 from collections.abc import Callable, Iterator
+from datetime import timedelta
 
 _LOG_SECONDS = 30
 Report = Callable[[str, int], None]  # What is being played, and the matches done in all.
@@ -31,11 +32,17 @@ def _bar(total: int) -> Iterator[Report]:
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
         progress.TimeElapsedColumn(),
-        progress.TimeRemainingColumn(),
+        progress.TextColumn("{task.fields[left]}"),
     )
-    with progress.Progress(*columns, console=Console(stderr=True), transient=True, speed_estimate_period=3600) as bar:
-        task = bar.add_task("", total=total)
-        yield lambda label, done: bar.update(task, description=label, completed=done)
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task, began = bar.add_task("", total=total, left=""), time.monotonic()
+
+        def report(label: str, done: int) -> None:
+            # Rich's own estimate starts at the first result, and is far off when slow matches end together.
+            left = timedelta(seconds=round((time.monotonic() - began) * (total - done) / max(done, 1)))
+            bar.update(task, description=label, completed=done, left=f"{left} left" if done else "")
+
+        yield report
 
 
 def _log(total: int) -> Report:
