@@ -15,7 +15,7 @@ from rummy500.env.game import Game
 WIDTH, HEADER_HEIGHT, SEAT_HEIGHT, PILE_HEIGHT, MELDS_HEIGHT = 1280, 48, 160, 160, 272
 MARGIN, TITLE_HEIGHT, OWNER_HEIGHT, STOCK_WIDTH = 8, 32, 9, 150
 LARGEST_CARD, SMALLEST_CARD = 76, 10
-OVERLAPS = (0.74, INDEX_WIDTH)  # The share of a covered card that shows, from the best to the least.
+OVERLAPS = (0.72, INDEX_WIDTH)  # The share of a covered card that shows, from the best to the least.
 FELT, PANEL, DARK, TEXT, FAINT, TO_MOVE = "#17603a", "#125030", "#0c3520", "#ffffff", "#b9d8c5", "#ffd75e"
 SEAT_COLOURS = ("#4db5ff", "#ff8f3d", "#f27ad6", "#b5e853", "#b79bff", "#ff5d5d", "#4fe3d0", "#e6d3a3")
 

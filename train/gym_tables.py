@@ -162,6 +162,13 @@ class Tables:
         self._due[rows] = NOBODY_DUE
 
     def _play_opponents(self) -> None:
+        try:
+            self._play_until_learners()
+        except BaseException:  # Or the learner's next action would be played from an opponent's seat.
+            self._due[:], self._started = NOBODY_DUE, False
+            raise
+
+    def _play_until_learners(self) -> None:
         shared = len(self._opponents) == 1
         while (self._due > LEARNER).any():
             for offset, agent in enumerate(self._opponents, 1):
