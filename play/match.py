@@ -1,0 +1,105 @@
+"""A person's match: its settings and moves, and the game that they lead to."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from rummy500.env import Game, MatchRecord, Rules
+from rummy500.play import scenes
+from rummy500.play.errors import TableError
+from rummy500.play.scenes import PERSON, Json
+from rummy500.play.wishes import Move, move_words, table_after
+
+Gesture = tuple[Move, ...]  # Moves that were made as one, such as a long meld, and are taken back as one.
+
+
+@dataclass
+class _Round:
+    dealt: Game
+    gestures: list[Gesture] = field(default_factory=list)
+
+
+class Match:
+    def __init__(self, rules: Rules, opponent: str, seed: int | None, gestures: Iterable[Gesture] = ()) -> None:
+        self.opponent = opponent
+        self.id = self.revision = 0  # The store sets these.
+        self.game = Game(rules, seed)
+        self._rounds = [_Round(self.game.clone())]
+        for gesture in gestures:
+            self.play(gesture)
+
+    @property
+    def gestures(self) -> list[Gesture]:
+        return [gesture for played in self._rounds for gesture in played.gestures]
+
+    @property
+    def persons_turn(self) -> bool:
+        return not self.game.over and self.game.current_player == PERSON
+
+    def play(self, gesture: Sequence[Move]) -> None:
+        """Make all of these moves or none."""
+        game = self.game.clone()
+        for move in gesture:
+            game.apply(*move)
+        self.game = game
+        self._rounds[-1].gestures.append(tuple(gesture))
+        if len(game.round_scores) == len(self._rounds):
+            self._rounds.append(_Round(game.clone()))
+
+    @property
+    def can_undo(self) -> bool:
+        """Only within the person's turn, and never a draw from the stock, which showed them a card."""
+        if not self.persons_turn or self.game.view().phase == "draw":
+            return False
+        return move_words(self._rounds[-1].gestures[-1][0].action) != ("draw", ["stock"])
+
+    def undo(self) -> None:
+        if not self.can_undo:
+            raise TableError("no_undo", "There is nothing to take back. A card drawn from the stock stays drawn.")
+        current = self._rounds.pop()
+        self.game = current.dealt.clone()
+        self._rounds.append(_Round(current.dealt))
+        for gesture in current.gestures[:-1]:
+            self.play(gesture)
+
+    def record(self) -> MatchRecord:
+        if not self.game.over:
+            raise TableError("not_over", "A record shows every card, so it comes only when the match is over.")
+        names = ["person"] + [self.opponent] * (self.game.rules.players - 1)
+        moves = [move.action if move.meld is None else move for gesture in self.gestures for move in gesture]
+        return MatchRecord.from_moves(self.game.rules, self.game.seed, moves, names)
+
+    def state(self) -> Json:
+        """All that the person may see. Between rounds, `ended` has the last one as its cards lay."""
+        game, view = self.game, self.game.view(PERSON)
+        last = None if self._rounds[-1].gestures else game.last_round
+        return {
+            "id": self.id,
+            "revision": self.revision,
+            "opponent": self.opponent,
+            "rules": game.rules.to_dict(),
+            "over": game.over,
+            "winner": game.winner,
+            "rounds": game.round_scores,
+            "scene": scenes.scene(view),
+            "log": _log(self._rounds[-1]),
+            "draws": scenes.draws(view),
+            "fits": scenes.fits(view),
+            "can_undo": self.can_undo,
+            "ended": last
+            and {"scene": scenes.open_scene(last), "log": _log(self._rounds[-2]), "sheet": scenes.sheet(game)},
+        }
+
+
+def _log(played: _Round) -> list[Json]:
+    """An event a move, except that a long meld is one."""
+    game, log = played.dealt.clone(), []
+    for gesture in played.gestures:
+        events = []
+        for move in gesture:
+            before = game.clone()
+            game.apply(*move)
+            events.append(scenes.event(before, move, game))
+        if events[0]["verb"] == "meld":
+            events = [events[0] | {"cards": table_after(before, game).view(PERSON).melds[-1]["cards"]}]
+        log += events
+    return log

@@ -1,0 +1,59 @@
+"""The agents on offer. They are fixed at the start, and a browser knows them only by their labels."""
+
+import contextlib
+import threading
+from collections.abc import Iterable
+from pathlib import PurePath
+from typing import Any
+
+from rummy500.agents import load_agent
+from rummy500.agents.names import agent_name
+from rummy500.env import Game, Rummy500Error
+from rummy500.env.errors import shown
+from rummy500.play.errors import TableError
+
+LEVELS = ("let", "mellem", "svaer", "champion", "search")
+JUDGE = "champion"  # The one that puts values on moves, for tips and reviews.
+DEFAULT_LEVEL = "mellem"
+MAX_LABEL = 24
+
+
+class Opponents:
+    def __init__(self, own: Iterable[str] = ()) -> None:
+        self._names = {level: level for level in LEVELS}
+        self._agents: dict[str, Any] = {}
+        self._loading = threading.Lock()
+        labels = [self._offer(agent_name(name)) for name in own]
+        self.chosen = labels[0] if labels else None
+        for label in labels:
+            self.agent(label)  # A wrong path should stop the start, not a match.
+
+    def _offer(self, name: str) -> str:
+        label = stem = PurePath(name).name.removesuffix(".safetensors")[-MAX_LABEL:] or "agent"
+        copies = 1
+        while self._names.setdefault(label, name) != name:
+            copies += 1
+            label = f"{stem}-{copies}"
+        return label
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self._names)
+
+    def agent(self, label: object) -> Any:
+        if not isinstance(label, str) or label not in self._names:
+            message = f"The opponent {shown(label)} is not on offer. Start rummy500 play with --agent to add it."
+            raise TableError("no_opponent", message, 400)
+        with self._loading:
+            if label not in self._agents:
+                self._agents[label] = load_agent(self._names[label])
+            return self._agents[label]
+
+    def warm_up(self) -> None:
+        """Compile what a first match needs, while the person is still choosing one."""
+        game = Game()
+        view = game.view()
+        view.melds_taking(0)
+        game.clone().apply(self.agent(DEFAULT_LEVEL).act(view))
+        with contextlib.suppress(Rummy500Error):  # A request that needs it will say what is wrong.
+            self.agent(JUDGE).advise(view)

@@ -1,0 +1,74 @@
+"""What the person is shown, as plain data. A running round is described from their view alone."""
+
+from typing import Any
+
+from rummy500.env import Game, View
+from rummy500.play.wishes import Move, in_hand, move_words, table_after
+
+PERSON = 0  # The person's seat.
+Json = dict[str, Any]
+
+
+def scene(view: View) -> Json:
+    table = view.to_dict()
+    columns = zip(table["hand_sizes"], table["known"], table["laid"], table["scores"], table["penalties"], strict=True)
+    return {key: table[key] for key in ("player", "phase", "hand", "pile", "melds", "duty")} | {
+        "round": table["round"] + (view.phase != "over"),
+        "stock": table["stock_size"],
+        "quiet": view.rules.quiet_first_turn and table["first_turn"][view.seat],
+        "seats": [dict(zip(("size", "shown", "laid", "score", "penalty"), seat, strict=True)) for seat in columns],
+    }
+
+
+def open_scene(game: Game) -> Json:
+    """With every hand face up, for a round that is over."""
+    shown = scene(game.view(PERSON))
+    for seat, hand in zip(shown["seats"], game.position()["hands"], strict=True):
+        seat["shown"] = hand
+    return shown
+
+
+def sheet(game: Game) -> list[Json]:
+    """How each seat came by its score in the round finished last."""
+    lines = open_scene(game.last_round or game)["seats"]
+    for line, points in zip(lines, game.round_scores[-1], strict=True):
+        rest = points - line["laid"] + line["penalty"]  # A bonus for an empty hand, else what the hand cost.
+        line |= {"points": points, "bonus": max(rest, 0), "held": min(rest, 0)}
+    return lines
+
+
+def describe_move(view: View, move: Move) -> Json:
+    """A move as all can see it: a `verb`, its `cards`, and the `meld` that they go to."""
+    verb, words = move_words(move.action)
+    if verb == "draw":
+        count = int(words[0]) if words[0].isdigit() else {"stock": 0, "top": 1, "pile": len(view.pile)}[words[0]]
+        return {"verb": "take" if count else "stock", "cards": view.pile[len(view.pile) - count :], "source": words[0]}
+    if verb == "discard":
+        return {"verb": verb, "cards": words}
+    if verb == "meld":
+        return {"verb": verb, "cards": words, "meld": len(view.melds)}
+    return {"verb": verb, "cards": words, "meld": view.melds_taking(move.action)[0] if move.meld is None else move.meld}
+
+
+def event(before: Game, move: Move, after: Game) -> Json:
+    """A line of the log."""
+    seat, old, new = before.current_player, before.view(PERSON), table_after(before, after).view(PERSON)
+    told = {"seat": seat} | describe_move(old, move)
+    if told["verb"] == "stock" and new.stock_size == old.stock_size:
+        told["verb"] = "pass"
+    return told | {"reshuffled": new.stock_size > old.stock_size}
+
+
+def fits(view: View) -> dict[str, list[int]]:
+    """For each card in the hand that can be laid off or swapped now, the melds that take it."""
+    takers: dict[str, set[int]] = {}
+    for action in view.legal_actions():
+        verb, cards = move_words(action)
+        if verb in ("lay", "swap"):
+            takers.setdefault(in_hand(cards[0]), set()).update(view.melds_taking(action))
+    return {card: sorted(melds) for card, melds in takers.items()}
+
+
+def draws(view: View) -> list[str]:
+    """The sources that the seat may draw from now."""
+    return [words[0] for verb, words in map(move_words, view.legal_actions()) if verb == "draw"]

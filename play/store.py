@@ -1,0 +1,130 @@
+"""Saved matches, in SQLite. Every move is a commit, so a crash loses nothing."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import platformdirs
+
+from rummy500.env import Rules, action_id, action_name
+from rummy500.play.errors import TableError
+from rummy500.play.match import Match
+from rummy500.play.scenes import PERSON, Json
+from rummy500.play.wishes import Move
+
+FILE_NAME = "matches.sqlite"
+FORMAT_VERSION = 1
+MAX_ID = 2**63 - 1
+LISTED = 50
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS matches (
+    id INTEGER PRIMARY KEY,
+    revision INTEGER NOT NULL,  -- Rises with every change, so that a stale one can be refused.
+    played TEXT NOT NULL,       -- When it last changed, in UTC.
+    opponent TEXT NOT NULL,
+    computers INTEGER NOT NULL,
+    rules TEXT NOT NULL,        -- JSON.
+    seed TEXT NOT NULL,
+    moves TEXT NOT NULL,        -- JSON: a list of gestures, each a list of [move, meld].
+    score INTEGER NOT NULL,     -- The last four follow from the moves, and are kept for the lists.
+    best_other INTEGER NOT NULL,
+    finished INTEGER NOT NULL,
+    won INTEGER NOT NULL
+);
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+_NOW = "strftime('%Y-%m-%dT%H:%M:%fZ', 'now')"
+
+
+def stale() -> TableError:
+    return TableError("stale", "The match has moved on, perhaps in another window. Nothing was changed.")
+
+
+class Store:
+    def __init__(self, folder: Path | None = None) -> None:
+        self.path = (folder or platformdirs.user_data_path("rummy500")).expanduser() / FILE_NAME
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise self._unusable(f"{error.strerror}. Choose another --data-dir") from None
+        with self._database() as database:
+            version = database.execute("PRAGMA user_version").fetchone()[0]
+            if version > FORMAT_VERSION:
+                raise self._unusable("a newer rummy500 wrote them. Upgrade, or choose another --data-dir")
+            if version < FORMAT_VERSION:
+                database.executescript(_SCHEMA)
+        self.statistics()  # A damaged file is better found now than in the middle of a match.
+
+    def _unusable(self, why: str) -> TableError:
+        return TableError("storage", f"Cannot use the saved matches in {self.path}: {why}.", 503)
+
+    @contextmanager
+    def _database(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(self.path)) as database, database:
+                database.row_factory = sqlite3.Row
+                yield database
+        except sqlite3.Error as error:
+            raise self._unusable(f"{error}. Check the disk, move the file away, or choose another --data-dir") from None
+
+    def add(self, match: Match) -> None:
+        rules = match.game.rules
+        settings = (match.opponent, rules.players - 1, json.dumps(rules.to_dict()), str(match.game.seed))
+        with self._database() as database:
+            added = database.execute(
+                f"INSERT INTO matches VALUES (NULL, 0, {_NOW}, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (*settings, *_progress(match)),
+            )
+        match.id, match.revision = added.lastrowid or 0, 0
+
+    def update(self, match: Match) -> None:
+        """Save the match, unless it has been changed since it was loaded."""
+        with self._database() as database:
+            changed = database.execute(
+                f"UPDATE matches SET revision = revision + 1, played = {_NOW}, "
+                "moves = ?, score = ?, best_other = ?, finished = ?, won = ? WHERE id = ? AND revision = ?",
+                (*_progress(match), match.id, match.revision),
+            ).rowcount
+        if not changed:
+            raise stale()
+        match.revision += 1
+
+    def load(self, match_id: int) -> Match:
+        with self._database() as database:
+            row = database.execute("SELECT * FROM matches WHERE id = ?", (min(match_id, MAX_ID),)).fetchone()
+        if row is None:
+            raise TableError("no_match", "There is no such match. Start a new one.", 404)
+        try:
+            gestures = [tuple(Move(action_id(name), meld) for name, meld in g) for g in json.loads(row["moves"])]
+            match = Match(Rules.from_dict(json.loads(row["rules"])), row["opponent"], int(row["seed"]), gestures)
+        except (ValueError, TypeError, RecursionError):  # The cause could name a hidden card.
+            raise TableError("damaged", f"Saved match {match_id} is damaged. Start a new one.") from None
+        match.id, match.revision = row["id"], row["revision"]
+        return match
+
+    def recent(self) -> list[Json]:
+        """A line about each of the matches played last, the latest first."""
+        columns = "id, played, opponent, computers, score, best_other, finished, won"
+        return self._rows(f"SELECT {columns} FROM matches ORDER BY played DESC, id DESC LIMIT {LISTED}")
+
+    def statistics(self) -> list[Json]:
+        """Matches finished and won, for each opponent and number of computers."""
+        return self._rows(
+            "SELECT opponent, computers, count(*) AS played, sum(won) AS won FROM matches "
+            "WHERE finished GROUP BY opponent, computers"
+        )
+
+    def _rows(self, query: str) -> list[Json]:
+        with self._database() as database:
+            return [dict(row) for row in database.execute(query)]
+
+
+def _progress(match: Match) -> tuple[str, int, int, bool, bool]:
+    moves = [[(action_name(action), meld) for action, meld in gesture] for gesture in match.gestures]
+    scores = match.game.scores
+    score = scores.pop(PERSON)
+    return json.dumps(moves), score, max(scores), match.game.over, match.game.winner == PERSON

@@ -1,0 +1,74 @@
+"""What a person can do at the table. The browser and the terminal both go through here."""
+
+import threading
+
+from rummy500.env import Game, IllegalActionError, Rules
+from rummy500.play.errors import TableError
+from rummy500.play.match import Match
+from rummy500.play.opponents import Opponents
+from rummy500.play.scenes import Json
+from rummy500.play.store import Store, stale
+from rummy500.play.tips import tip
+from rummy500.play.wishes import Move, Way, Wish, ways
+
+
+class Table:
+    """Each change is saved before it returns. If saving fails, load the match again."""
+
+    def __init__(self, store: Store, opponents: Opponents) -> None:
+        self.store, self.opponents = store, opponents
+        self._thinking = threading.Lock()  # A user's agent need not be safe on several threads.
+
+    def start(self, rules: Rules, opponent: str) -> Match:
+        agent = self.opponents.agent(opponent)
+        if hasattr(agent, "_check_rules"):
+            agent._check_rules(rules)
+        match = Match(rules, opponent, seed=None)
+        self.store.add(match)
+        return match
+
+    def load(self, match_id: int, revision: int) -> Match:
+        """The match, if it is still as the caller last saw it."""
+        match = self.store.load(match_id)
+        if match.revision != revision:
+            raise stale()
+        return match
+
+    def play(self, match: Match, wish: Wish) -> list[Way]:
+        """Grant the wish. If it could go several ways, change nothing and return them."""
+        found = ways(_persons_game(match), wish)
+        if len(found) > 1:
+            return found
+        match.play(found[0].moves)
+        self.store.update(match)
+        return []
+
+    def undo(self, match: Match) -> None:
+        match.undo()
+        self.store.update(match)
+
+    def advance(self, match: Match) -> None:
+        """Let the computer whose turn it is make one move."""
+        if match.persons_turn or match.game.over:
+            raise TableError("no_computer", "No computer is to move.")
+        agent = self.opponents.agent(match.opponent)
+        with self._thinking:
+            action = agent.act(match.game.view())
+        try:
+            match.play([Move(action)])
+        except IllegalActionError:  # Its message could name a card in the computer's hand.
+            message = f"The agent {match.opponent} chose an illegal move. It must pick from view.legal_actions()."
+            raise TableError("agent_failed", message) from None
+        self.store.update(match)
+
+    def tip(self, match: Match, adviser: str) -> Json:
+        with self._thinking:
+            return tip(_persons_game(match), adviser, self.opponents)
+
+
+def _persons_game(match: Match) -> Game:
+    if match.game.over:
+        raise TableError("match_over", "The match is over.")
+    if not match.persons_turn:
+        raise TableError("not_your_turn", "It is not your turn.")
+    return match.game

@@ -1,0 +1,44 @@
+"""Advice on the person's next move. The advisers see only the person's view."""
+
+from typing import Any
+
+from rummy500.env import Game
+from rummy500.env.errors import one_of
+from rummy500.play.opponents import JUDGE, Opponents
+from rummy500.play.scenes import Json, describe_move
+from rummy500.play.wishes import Move, table_after
+
+ADVISERS = (JUDGE, "svaer")
+ALTERNATIVES = 4
+
+
+def tip(game: Game, adviser: str, opponents: Opponents) -> Json:
+    """The adviser's `move`, and the best `others`. Each has the champion's `chance` of winning after it."""
+    view, adviser = game.view(), one_of("adviser", adviser, ADVISERS)
+    agent, advice = opponents.agent(adviser), opponents.agent(JUDGE).advise(view)
+    action = advice.action if adviser == JUDGE else agent.act(view)
+    others = sorted((other for other in advice.values if other != action), key=lambda other: -advice.values[other])
+    return {
+        "adviser": adviser,
+        "move": _whole_move(game, action, agent) | {"chance": float(advice.values[action])},
+        "others": [
+            _whole_move(game, other) | {"chance": float(advice.values[other])} for other in others[:ALTERNATIVES]
+        ],
+    }
+
+
+def _whole_move(game: Game, action: int, agent: Any = None) -> Json:
+    """A move with the `shape` that it leaves its meld in. A new meld takes in what the agent would add at once."""
+    told = describe_move(game.view(), Move(action))
+    if "meld" not in told:
+        return told
+    after = game.clone()
+    after.apply(action)
+    while agent and told["verb"] == "meld" and table_after(game, after) is after:
+        view = after.view()
+        action = agent.act(view)
+        if describe_move(view, Move(action))["verb"] != "lay" or told["meld"] not in view.melds_taking(action):
+            break
+        after.apply(action, told["meld"])
+    shape = table_after(game, after).view(game.current_player).melds[told["meld"]]["cards"]
+    return told | {"shape": shape, "cards": shape if told["verb"] == "meld" else told["cards"]}

@@ -1,0 +1,70 @@
+import socket
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from rummy500.cli.play import command
+from rummy500.env import Rules
+from rummy500.play.errors import TableError
+from rummy500.play.store import FILE_NAME, Store
+from rummy500.play.wishes import Wish
+
+
+def execute(path, script):
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(script)
+
+
+def test_saves_of_version_1_still_open(tmp_path):
+    execute(tmp_path / FILE_NAME, Path(__file__).with_name("saves-1.sql").read_text(encoding="utf-8"))
+    store = Store(tmp_path)
+    finished, running = store.load(1), store.load(2)
+    assert (finished.game.scores, finished.game.winner) == ([165, 110, 0], 0)
+    assert running.game.view(0).hand == ["6C", "QC", "KC", "5D", "QD", "4H", "JH", "QH", "TS", "*"]
+    assert running.can_undo
+    assert store.statistics() == [{"opponent": "svaer", "computers": 2, "played": 1, "won": 1}]
+
+
+def test_of_two_writers_only_the_first_changes_the_match(table, store):
+    first = table.start(Rules(), "let")
+    second = store.load(first.id)
+    table.play(first, Wish("draw", source="top"))
+    with pytest.raises(TableError, match="moved on"):
+        table.play(second, Wish("draw", source="stock"))
+    assert store.load(first.id).state() == first.state()
+
+
+@pytest.mark.parametrize("moves", ["{", "7", '[[["discard 7H", null]]]', "[[]]"])
+def test_a_damaged_match_leaves_the_others_alone(table, store, moves):
+    damaged, whole = table.start(Rules(), "let"), table.start(Rules(), "let")
+    execute(store.path, f"UPDATE matches SET moves = '{moves}' WHERE id = {damaged.id}")
+    with pytest.raises(TableError, match="damaged"):
+        store.load(damaged.id)
+    assert store.load(whole.id).state() == whole.state()
+
+
+def refusal(folder, *options):
+    result = CliRunner().invoke(command, ["--no-browser", "--data-dir", str(folder), *options])
+    assert result.exit_code != 0
+    return result.output + str(result.exception)
+
+
+def test_unusable_saves_are_refused_and_left_as_they_are(tmp_path):
+    path = tmp_path / FILE_NAME
+    execute(path, "PRAGMA user_version = 99")
+    assert "newer rummy500" in refusal(tmp_path)
+    path.write_text("not a database, " * 20)
+    assert "move the file away" in refusal(tmp_path)
+    assert "Choose another --data-dir" in refusal(path)
+    assert path.read_text() == "not a database, " * 20
+
+
+def test_bad_options_are_refused(tmp_path):
+    assert "65535" in refusal(tmp_path, "--port", "70000")
+    assert "from 2 to 8" in refusal(tmp_path, "--players", "9")
+    assert "Check the path" in refusal(tmp_path, "--agent", str(tmp_path / "missing"))
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "another --port" in refusal(tmp_path, "--port", str(taken.getsockname()[1]))
