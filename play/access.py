@@ -39,7 +39,7 @@ class Access:
 
     @classmethod
     def for_host(cls, host: str) -> "Access":
-        host = host.strip().strip("[]").lower()
+        host = host.strip().strip("[]").lower() or cls.host
         token = "".join(secrets.choice(TOKEN_LETTERS) for _ in range(TOKEN_LENGTH))
         return cls(host, None if _is_loopback(host) else token)
 

@@ -37,6 +37,8 @@ class Match:
 
     def play(self, gesture: Sequence[Move]) -> None:
         """Make all of these moves or none."""
+        if not gesture:
+            raise ValueError("A gesture has at least one move.")
         game = self.game.clone()
         for move in gesture:
             game.apply(*move)

@@ -51,9 +51,10 @@ class Opponents:
 
     def warm_up(self) -> None:
         """Compile what a first match needs, while the person is still choosing one."""
-        game = Game()
-        view = game.view()
+        game, agent = Game(), load_agent(DEFAULT_LEVEL)
+        view = game.clone().view()
         view.melds_taking(0)
-        game.clone().apply(self.agent(DEFAULT_LEVEL).act(view))
+        while not game.round_scores:  # All of a round comes first, since Numba compiles one thing at a time.
+            game.apply(agent.act(game.view()))
         with contextlib.suppress(Rummy500Error):  # A request that needs it will say what is wrong.
             self.agent(JUDGE).advise(view)

@@ -37,7 +37,9 @@ def replay(record: MatchRecord) -> Json:
 
 def review(record: MatchRecord, judge: Any) -> Json:
     """The first seat's chance of winning at each of its moves, and its worst ones, judged from its view."""
-    chances, mistakes, result = [], [], None
+    chances: list[Json] = []
+    mistakes: list[Json] = []
+    result = None
     for number, (before, move, after) in enumerate(_moves(record)):
         if before.current_player == PERSON:
             view = before.view()

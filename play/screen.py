@@ -64,8 +64,10 @@ class Screen:
             line = words(
                 "term.seat", score=shown["score"], laid=shown["laid"], cards=words("cards", count=shown["size"])
             )
-            taken = [" · ", words("took"), " ", self.cards(shown["shown"])] if shown["shown"] and seat != PERSON else []
-            grid.add_row(self.name(state, seat), Text.assemble(line, *taken))
+            taken = (
+                Text(f" · {words('took')} ") + self.cards(shown["shown"]) if shown["shown"] and seat != PERSON else ""
+            )
+            grid.add_row(self.name(state, seat), Text.assemble(line, taken))
         for number, meld in enumerate(scene["melds"], 1):
             grid.add_row(f"#{number}", self._meld(state, meld))
         grid.add_row(words("stock"), words("cards", count=scene["stock"]))

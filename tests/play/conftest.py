@@ -96,8 +96,8 @@ def shared_server(tmp_path_factory):
 
 
 @pytest.fixture
-def own_server(store):
-    server = Server(store.path.parent)
+def own_server(tmp_path):
+    server = Server(tmp_path)
     yield server
     server.kill()
 

@@ -32,8 +32,8 @@ def test_host_and_origin_are_checked(client, store, headers, status):
 
 
 def test_only_loopback_goes_without_a_token():
-    assert [Access.for_host(host).token for host in ("127.0.0.1", "LocalHost", "[::1]")] == [None] * 3
-    assert len({Access.for_host(host).token for host in ("0.0.0.0", "::", "", PHONES_WAY_IN)} - {None}) == 4
+    assert [Access.for_host(host).token for host in ("127.0.0.1", "LocalHost", "[::1]", "")] == [None] * 4
+    assert len({Access.for_host(host).token for host in ("0.0.0.0", "::", PHONES_WAY_IN)} - {None}) == 3
 
 
 def test_an_open_table_needs_the_token_from_its_link(table):

@@ -1,4 +1,3 @@
-import itertools
 from collections import Counter
 
 import pytest
@@ -81,7 +80,8 @@ def test_a_long_meld_opens_where_it_meets_the_duty():
     assert action_name(way.moves[0].action) == "meld 7H 8H 9H"
 
 
-@pytest.mark.parametrize(("preset", "players"), itertools.product(["danish", "swedish", "wikibooks", "pagat"], [2, 7]))
+@pytest.mark.parametrize("preset", ["danish", "swedish", "wikibooks", "pagat"])
+@pytest.mark.parametrize("players", [2, 7])
 def test_every_legal_move_can_be_wished_for(preset, players):
     game, agent, verbs = Game(Rules.preset(preset, players), seed=1), load_agent("random", seed=1), Counter()
     for _ in range(120):

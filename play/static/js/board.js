@@ -1,7 +1,7 @@
 // Draws a `stage`: the `scene`, with the match's `rules`, seat `names`, `rounds` and `log`.
 
 import { cardBack, cardElement, cardName, chips } from "./cards.js";
-import { $, all, el, fill } from "./dom.js";
+import { $, el, fill, refresh } from "./dom.js";
 import { fitFan, fitMelds } from "./fit.js";
 import { drawHand } from "./hand.js";
 import { plain, signed, t } from "./words.js";
@@ -31,7 +31,7 @@ function seatElement({ scene, names, rules }, number) {
       el("span", { class: "shown", "data-zone": `seat-${number}`, title: t("took") }, chips(seat.shown))));
 }
 
-function meldElement({ cards, owners }, index, names) {
+function meldElement({ cards, owners, index, names }) {
   const label = cards.map((card, i) => `${cardName(card)} (${names[owners[i]]})`).join(", ");
   const laid = cards.map((card, i) => {
     const node = cardElement(card, "span", { title: `${cardName(card)} · ${names[owners[i]]}` });
@@ -49,20 +49,24 @@ function sourceAt(depth, mode) {
   return mode === "deep" ? String(depth) : "pile";
 }
 
+function stockElement(count) {
+  const data = { "data-act": "draw", "data-source": "stock", "data-key": "stock" };
+  return el("button", { ...data, class: !count && "empty", "aria-label": `${t("stock")}: ${t("cards", { count })}` },
+    cardBack(), el("span", { class: "left" }, count));
+}
+
 function drawSupply({ scene, rules }) {
-  const stock = { "data-act": "draw", "data-source": "stock", "data-key": "stock", class: scene.stock ? "" : "empty" };
-  fill($("#stock"), el("button", { ...stock, "aria-label": `${t("stock")}: ${t("cards", { count: scene.stock })}` },
-    cardBack(), el("span", { class: "left" }, scene.stock)));
-  const cards = scene.pile.map((card, place) => {
-    const source = sourceAt(scene.pile.length - place, rules.pile_draw);
-    return cardElement(card, "button", { "data-act": "pile", "data-source": source, "data-key": `pile-${place}` });
-  });
-  fill($("#pile"), el("div", { class: "fan", "data-zone": "pile", "data-act": "pile", "data-empty": t("pile") }, cards));
+  refresh($("#stock"), [scene.stock], stockElement);
+  const pile = $("#pile .fan");
+  const cards = scene.pile.map((card, place) => [card, place]);
+  refresh(pile, cards, ([card, place]) => cardElement(card, "button", { "data-act": "pile", "data-key": `pile-${place}` }));
+  pile.dataset.empty = t("pile");
+  for (const [, place] of cards) pile.children[place].dataset.source = sourceAt(cards.length - place, rules.pile_draw);
 }
 
 export function fitBoard() {
   fitFan($("#hand"), LOOSEST_HAND);
-  for (const fan of all("#pile .fan")) fitFan(fan, LOOSEST_PILE);
+  fitFan($("#pile .fan"), LOOSEST_PILE);
   fitMelds($("#melds"));
 }
 
@@ -72,7 +76,7 @@ export function drawBoard(stage) {
   $("#seats").dataset.count = rules.players - 1;
   fill($("#seats"), scene.seats.map((_, number) => number > 0 && seatElement(stage, number)));
   fill($("#me"), seatElement(stage, 0));
-  fill($("#melds"), scene.melds.map((meld, index) => meldElement(meld, index, names)));
+  refresh($("#melds"), scene.melds.map((meld, index) => ({ ...meld, index, names })), meldElement);
   drawSupply(stage);
   drawHand(scene.hand);
   $("#hand").classList.toggle("crowded", scene.hand.length >= CROWDED_HAND);

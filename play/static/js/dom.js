@@ -23,9 +23,28 @@ export const svg = (tag, attributes = {}, ...children) =>
   build(document.createElementNS(SVG, tag), attributes, children);
 export const icon = (name) => svg("svg", { "aria-hidden": "true" }, svg("use", { href: `#i-${name}` }));
 
-/** Replace a node's content. The keyboard's focus returns to the element with the same `data-key`. */
-export function fill(node, ...children) {
+/** The keyboard's focus returns to the element with the same `data-key`. */
+function keepingFocus(node, change) {
   const key = node.contains(document.activeElement) && document.activeElement.dataset.key;
-  node.replaceChildren(...present(children));
+  change();
   if (key) node.querySelector(`[data-key="${key}"]`)?.focus({ preventScroll: true });
+}
+
+export const fill = (node, ...children) => keepingFocus(node, () => node.replaceChildren(...present(children)));
+
+const madeFrom = new WeakMap();
+
+/** Give a node a child for each item, and `make` only those whose item is new. Cards are costly to draw. */
+export function refresh(node, items, make) {
+  const old = new Map([...node.children].map((child) => [madeFrom.get(child), child]));
+  const children = items.map((item) => {
+    const source = document.documentElement.lang + JSON.stringify(item);
+    const child = old.get(source) ?? make(item);
+    madeFrom.set(child, source);
+    return child;
+  });
+  keepingFocus(node, () => {
+    for (const child of old.values()) if (!children.includes(child)) child.remove();
+    children.forEach((child, i) => node.children[i] === child || node.insertBefore(child, node.children[i] ?? null));
+  });
 }

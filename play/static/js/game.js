@@ -16,6 +16,7 @@ import { errorText, seatNames } from "./words.js";
 /** `between` rounds the last one's cards are shown. `stuck` says why the computers cannot go on. */
 export const game = { state: null, between: false, stuck: null, active: false };
 let busy = false;
+let begun = null; // Undo can return to the start of a round, which must not bring the last sheet back.
 
 const names = () => seatNames(["person", ...Array(game.state.rules.players - 1).fill(game.state.opponent)]);
 const path = (state, action) => `matches/${state.id}/${action}`;
@@ -37,8 +38,9 @@ export function redraw() {
 }
 
 function show(state, { moved = false } = {}) {
-  Object.assign(game, { state, between: Boolean(state.ended), stuck: null });
-  const event = moved ? (state.ended ?? state).log.at(-1) : null;
+  Object.assign(game, { state, between: Boolean(state.ended) && begun !== state.rounds.length, stuck: null });
+  if (!game.between) begun = state.rounds.length;
+  const event = moved ? (game.between ? state.ended : state).log.at(-1) : null;
   hideTip();
   animated(redraw, event);
   if (event) announce(event, names());
@@ -97,6 +99,7 @@ export function nextRound() {
   closeDialog();
   if (!game.between || game.state.over) return;
   game.between = false;
+  begun = game.state.rounds.length;
   clearHand();
   animated(redraw);
   letComputerMove();
@@ -106,6 +109,7 @@ export function open(state) {
   closeDialog();
   clearHand();
   game.active = true;
+  begun = null;
   show(state);
 }
 

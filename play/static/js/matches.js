@@ -33,12 +33,18 @@ function matchLine(match) {
     el("button", { "data-act": act, "data-match": match.id }, t(act)));
 }
 
+/** Some Windows editors save as UTF-16. */
+async function readText(file) {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  return new TextDecoder({ 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8").decode(bytes);
+}
+
 export async function showMatches(onRecord) {
   const lobby = await get("lobby");
   const onchange = async ({ target }) => {
     const [file] = target.files;
     if (file.size > MAX_RECORD_BYTES) complain({ key: "too_large" });
-    else await file.text().then(onRecord).catch(complain);
+    else await readText(file).then(onRecord).catch(complain);
     target.value = "";
   };
   showDialog("matches", t("matches"),

@@ -2,7 +2,7 @@
 
 import { badge } from "./board.js";
 import { cardName, chips } from "./cards.js";
-import { $, el, fill } from "./dom.js";
+import { $, el, refresh } from "./dom.js";
 import { plain, t } from "./words.js";
 
 /** `mood` is "log" for a move that was made, and "do" for one that could be. */
@@ -15,23 +15,23 @@ export function announce(event, names) {
   $("#announcer").textContent = [...said, event.reshuffled ? t("log.reshuffled") : ""].join(" ");
 }
 
-function scorePad({ rounds, names, scene }) {
+function scorePad({ rounds, names, totals }) {
   const row = (head, cells) => el("tr", {}, el("th", { scope: "row" }, head), cells.map((n) => el("td", {}, plain(n))));
   const heads = names.map((name, seat) => el("th", { scope: "col", title: name, "aria-label": name }, badge(seat)));
   return el("table", {},
     el("thead", {}, el("tr", {}, el("th", {}, t("round")), heads)),
     el("tbody", {}, rounds.map((points, index) => row(index + 1, points))),
-    el("tfoot", {}, row(t("sheet.score"), scene.seats.map((seat) => seat.score))));
+    el("tfoot", {}, row(t("sheet.score"), totals)));
 }
 
-export function drawPanel(stage) {
-  fill($("#scores"), el("h2", {}, t("scores")), scorePad(stage));
-  const lines = stage.log.map((event) => [
-    el("li", { class: `seat-${event.seat}` }, eventText(event, stage.names)),
-    event.reshuffled && el("li", { class: "note" }, t("log.reshuffled")),
-  ]);
-  fill($("#log"), lines.flat().reverse());
-  $("#scores").scrollTop = $("#scores").scrollHeight;
+function logLine({ event, names }) {
+  const note = event.reshuffled && el("p", { class: "note" }, t("log.reshuffled"));
+  return el("li", { class: `seat-${event.seat}` }, note, eventText(event, names));
+}
+
+export function drawPanel({ rounds, names, scene, log }) {
+  refresh($("#pad"), [{ rounds, names, totals: scene.seats.map((seat) => seat.score) }], scorePad);
+  refresh($("#log"), log.map((event, number) => ({ event, names, number })).reverse(), logLine);
 }
 
 export function showPanel(open) {

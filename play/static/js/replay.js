@@ -3,7 +3,7 @@
 import { post } from "./api.js";
 import { drawBoard } from "./board.js";
 import { closeDialog } from "./dialogs.js";
-import { $, el, fill, icon } from "./dom.js";
+import { $, all, el, fill, icon } from "./dom.js";
 import { game } from "./game.js";
 import { clearHand } from "./hand.js";
 import { animated } from "./motion.js";
@@ -94,6 +94,7 @@ export async function openReplay(record, download = null) {
   document.body.dataset.turn = "replay";
   closeDialog();
   hideTip();
+  for (const node of all(".offered, .inviting")) node.classList.remove("offered", "inviting");
   clearHand();
   showPanel(true);
   redrawReplay();
