@@ -116,7 +116,10 @@ def ratings_table(tournament: Tournament) -> Table:
         [name, *(["0", "fixed"] if name == ANCHOR else [f"{elo:+.0f}", _span(interval, "+.0f")])]
         for name, (elo, interval) in tournament.ratings.items()
     ]
-    notes = [f"Elo above {ANCHOR}: at +100, an agent wins 64% of its two-player matches against it."]
+    odds = 10 ** (100 / 400)
+    notes = [
+        f"Elo above {ANCHOR}: at +100, an agent wins {odds / (odds + tournament.rules.players - 1):.0%} against it."
+    ]
     if not all(math.isfinite(bound) for rating in tournament.ratings.values() for bound in rating.ci95):
         notes.append("An open interval follows from a clean sweep. Go by its bound, not by the rating.")
     return Table("Ratings", ["agent", "rating", "95% interval"], rows, notes)
