@@ -19,16 +19,34 @@ function seatElement({ scene, names, rules }, number) {
   const seat = scene.seats[number];
   const moving = scene.phase !== "over" && scene.player === number;
   const progress = Math.min(Math.max(seat.score / rules.target, 0), 1);
-  return el("div", { class: `seat seat-${number}${moving ? " moving" : ""}`, "data-seat": number, "--progress": progress },
+  return el(
+    "div",
+    { class: `seat seat-${number}${moving ? " moving" : ""}`, "data-seat": number, "--progress": progress },
     badge(number),
     el("span", { class: "name" }, names[number]),
     el("span", { class: "score", title: t("sheet.score") }, plain(seat.score)),
     el("span", { class: "laid", title: t("sheet.laid") }, signed(seat.laid - seat.penalty || "")),
-    number > 0 && el("span", { class: "held" },
-      el("span", { class: `count${seat.size <= FEW_CARDS ? " few" : ""}`, role: "img", "aria-label": t("cards", { count: seat.size }) },
-        seat.size),
-      el("span", { class: "backs" }, Array.from({ length: Math.min(seat.size - 1, MOST_BACKS) }, () => el("i"))),
-      el("span", { class: "shown", "data-zone": `seat-${number}`, title: t("took") }, chips(seat.shown))));
+    number > 0 &&
+      el(
+        "span",
+        { class: "held" },
+        el(
+          "span",
+          {
+            class: `count${seat.size <= FEW_CARDS ? " few" : ""}`,
+            role: "img",
+            "aria-label": t("cards", { count: seat.size }),
+          },
+          seat.size,
+        ),
+        el(
+          "span",
+          { class: "backs" },
+          Array.from({ length: Math.min(seat.size - 1, MOST_BACKS) }, () => el("i")),
+        ),
+        el("span", { class: "shown", "data-zone": `seat-${number}`, title: t("took") }, chips(seat.shown)),
+      ),
+  );
 }
 
 function meldElement({ cards, owners, index, names }) {
@@ -51,15 +69,21 @@ function sourceAt(depth, mode) {
 
 function stockElement(count) {
   const data = { "data-act": "draw", "data-source": "stock", "data-key": "stock" };
-  return el("button", { ...data, class: !count && "empty", "aria-label": `${t("stock")}: ${t("cards", { count })}` },
-    cardBack(), el("span", { class: "left" }, count));
+  return el(
+    "button",
+    { ...data, class: !count && "empty", "aria-label": `${t("stock")}: ${t("cards", { count })}` },
+    cardBack(),
+    el("span", { class: "left" }, count),
+  );
 }
 
 function drawSupply({ scene, rules }) {
   refresh($("#stock"), [scene.stock], stockElement);
   const pile = $("#pile .fan");
   const cards = scene.pile.map((card, place) => [card, place]);
-  refresh(pile, cards, ([card, place]) => cardElement(card, "button", { "data-act": "pile", "data-key": `pile-${place}` }));
+  refresh(pile, cards, ([card, place]) =>
+    cardElement(card, "button", { "data-act": "pile", "data-key": `pile-${place}` }),
+  );
   pile.dataset.empty = t("pile");
   for (const [, place] of cards) pile.children[place].dataset.source = sourceAt(cards.length - place, rules.pile_draw);
 }
@@ -74,9 +98,16 @@ export function drawBoard(stage) {
   const { scene, rules, names } = stage;
   $("#round").textContent = t("round_of", { round: scene.round, target: rules.target });
   $("#seats").dataset.count = rules.players - 1;
-  fill($("#seats"), scene.seats.map((_, number) => number > 0 && seatElement(stage, number)));
+  fill(
+    $("#seats"),
+    scene.seats.map((_, number) => number > 0 && seatElement(stage, number)),
+  );
   fill($("#me"), seatElement(stage, 0));
-  refresh($("#melds"), scene.melds.map((meld, index) => ({ ...meld, index, names })), meldElement);
+  refresh(
+    $("#melds"),
+    scene.melds.map((meld, index) => ({ ...meld, index, names })),
+    meldElement,
+  );
   drawSupply(stage);
   drawHand(scene.hand);
   $("#hand").classList.toggle("crowded", scene.hand.length >= CROWDED_HAND);

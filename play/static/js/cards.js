@@ -8,7 +8,11 @@ export const isJoker = (card) => card.startsWith("*");
 export const inHand = (card) => (isJoker(card) ? "*" : card);
 
 // A face is 100 by 140. Pips are given by their centres.
-const pairs = (...heights) => heights.flatMap((y) => [[35, y], [65, y]]);
+const pairs = (...heights) =>
+  heights.flatMap((y) => [
+    [35, y],
+    [65, y],
+  ]);
 const singles = (...heights) => heights.map((y) => [50, y]);
 const PIPS = {
   2: singles(30, 110),
@@ -56,9 +60,12 @@ function emblem(card) {
 /** Both a full face and one with a large index. The style sheet shows the one that suits the card's size. */
 function face(card) {
   const named = faceOf(card);
-  return svg("svg", { viewBox: "0 0 100 140", "aria-hidden": "true" },
+  return svg(
+    "svg",
+    { viewBox: "0 0 100 140", "aria-hidden": "true" },
     svg("g", { class: "full" }, corner(named, {}), corner(named, { transform: UPSIDE_DOWN }), picture(card)),
-    svg("g", { class: "bold" }, corner(named, { transform: "scale(1.7)" }), emblem(card)));
+    svg("g", { class: "bold" }, corner(named, { transform: "scale(1.7)" }), emblem(card)),
+  );
 }
 
 export function cardName(card) {
@@ -80,8 +87,12 @@ export const cardBack = () => el("span", { class: "card back" });
 export function chip(card) {
   const [rank, suit] = faceOf(card);
   const symbol = (id) => svg("svg", {}, svg("use", { href: `#${id}` }));
-  return el("span", { class: classes("chip", card), role: "img", "data-card": card, "aria-label": cardName(card) },
-    isJoker(card) && symbol("star"), rank && [indexOf(rank), symbol(suit)]);
+  return el(
+    "span",
+    { class: classes("chip", card), role: "img", "data-card": card, "aria-label": cardName(card) },
+    isJoker(card) && symbol("star"),
+    rank && [indexOf(rank), symbol(suit)],
+  );
 }
 
 export const chips = (cards) => cards.length > 0 && el("span", { class: "chips" }, cards.map(chip));

@@ -7,23 +7,30 @@ import { eventText } from "./panel.js";
 import { outcome } from "./sheet.js";
 import { t } from "./words.js";
 
+const SMALLEST_MELD = 3;
+
 /** A `dim` button can still be pressed, so that the table can say why the move is not allowed. */
 function button(act, label, { dim = false, kind = "", source = null, symbol = null } = {}) {
   const key = source ?? act;
-  return el("button", { class: `${kind}${dim ? " dim" : ""}`, "data-act": act, "data-source": source, "data-key": key },
-    symbol && icon(symbol), el("span", {}, label));
+  return el(
+    "button",
+    { class: `${kind}${dim ? " dim" : ""}`, "data-act": act, "data-source": source, "data-key": key },
+    symbol && icon(symbol),
+    el("span", {}, label),
+  );
 }
 
 function drawButtons({ rules, draws }) {
   const sources = { top_or_all: ["stock", "top", "pile"], all: ["stock", "pile"], deep: ["stock", "top"] };
   return sources[rules.pile_draw].map((source) =>
-    button("draw", t(`button.${source}`), { source, dim: !draws.includes(source), kind: "main" }));
+    button("draw", t(`button.${source}`), { source, dim: !draws.includes(source), kind: "main" }),
+  );
 }
 
 function playButtons(mine) {
   const count = mine ? selected().length : 0;
   return [
-    button("meld", t("button.meld"), { dim: count < 3, kind: "main" }),
+    button("meld", t("button.meld"), { dim: count < SMALLEST_MELD, kind: "main" }),
     button("discard", t("button.discard"), { dim: count !== 1, kind: "main" }),
   ];
 }
@@ -31,7 +38,9 @@ function playButtons(mine) {
 function buttons({ state, between, stuck }, mine) {
   if (stuck) return button("retry", t("button.retry"), { kind: "main" });
   if (between) {
-    const onwards = state.over ? button("setup", t("new_match"), { kind: "main" }) : button("next", t("sheet.next"), { kind: "main" });
+    const onwards = state.over
+      ? button("setup", t("new_match"), { kind: "main" })
+      : button("next", t("sheet.next"), { kind: "main" });
     return [button("sheet", t("button.sheet")), onwards];
   }
   return [
@@ -45,7 +54,8 @@ function prompt({ state, between, stuck }, names, mine) {
   const { scene, rules, log } = state;
   if (stuck) return stuck;
   if (between) return outcome(state, names);
-  if (!mine) return log.at(-1)?.seat ? eventText(log.at(-1), names) : t("prompt.thinking", { name: names[scene.player] });
+  if (!mine)
+    return log.at(-1)?.seat ? eventText(log.at(-1), names) : t("prompt.thinking", { name: names[scene.player] });
   if (scene.phase === "draw") return t(rules.pile_draw === "deep" && !scene.quiet ? "prompt.draw_deep" : "prompt.draw");
   if (scene.duty) {
     const cost = rules.pile_penalty > 0 && t("prompt.penalty", { points: rules.pile_penalty });
@@ -55,9 +65,12 @@ function prompt({ state, between, stuck }, names, mine) {
 }
 
 function markTargets(state, mine) {
-  const cards = mine ? selected() : [];
+  const cards = mine && selected().length < SMALLEST_MELD ? selected() : [];
   for (const meld of all("#melds .meld")) {
-    meld.classList.toggle("inviting", cards.some((card) => state.fits[card]?.includes(Number(meld.dataset.meld))));
+    meld.classList.toggle(
+      "inviting",
+      cards.some((card) => state.fits[card]?.includes(Number(meld.dataset.meld))),
+    );
   }
   for (const node of all("#supply [data-source]")) {
     node.classList.toggle("offered", mine && state.draws.includes(node.dataset.source));

@@ -12,22 +12,42 @@ export const closeDialog = () => $("#dialog").close();
 export function showDialog(kind, title, ...content) {
   const dialog = $("#dialog");
   dialog.dataset.kind = kind;
-  fill(dialog,
-    el("header", {},
+  fill(
+    dialog,
+    el(
+      "header",
+      {},
       el("h2", { id: "dialog-title" }, title),
-      el("button", { class: "icon", "aria-label": t("close"), onclick: closeDialog }, icon("close"))),
-    content);
+      el("button", { class: "icon", "aria-label": t("close"), onclick: closeDialog }, icon("close")),
+    ),
+    content,
+  );
   if (!dialog.open) dialog.showModal();
   dialog.querySelector("[autofocus]")?.focus({ preventScroll: true });
 }
 
 /** Radio buttons that look like a row of keys. `options` are pairs of a value and its label. */
 export function picker(name, legend, options, chosen, onPick) {
-  return el("fieldset", { class: `picker ${name}` }, el("legend", {}, legend), options.map(([value, label], index) =>
-    el("label", {},
-      el("input", { type: "radio", name, value, checked: value === chosen, "data-key": `${name}-${index}`,
-        onchange: () => onPick(value) }),
-      el("span", {}, label))));
+  return el(
+    "fieldset",
+    { class: `picker ${name}` },
+    el("legend", {}, legend),
+    options.map(([value, label], index) =>
+      el(
+        "label",
+        {},
+        el("input", {
+          type: "radio",
+          name,
+          value,
+          checked: value === chosen,
+          "data-key": `${name}-${index}`,
+          onchange: () => onPick(value),
+        }),
+        el("span", {}, label),
+      ),
+    ),
+  );
 }
 
 export function askShape(shapes, onPick) {
@@ -36,8 +56,11 @@ export function askShape(shapes, onPick) {
       closeDialog();
       onPick(shape);
     };
-    return el("button", { class: "meld", "aria-label": shape.map(cardName).join(", "), autofocus: index === 0, onclick },
-      shape.map((card) => cardElement(card)));
+    return el(
+      "button",
+      { class: "meld", "aria-label": shape.map(cardName).join(", "), autofocus: index === 0, onclick },
+      shape.map((card) => cardElement(card)),
+    );
   };
   showDialog("choice", t("choose"), el("div", { class: "choices" }, shapes.map(option)));
 }

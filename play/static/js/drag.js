@@ -20,7 +20,11 @@ function press(event) {
 function lift() {
   drag.nodes = isSelected(drag.node) ? selectedElements() : [drag.node];
   const cards = cardsOf(drag.nodes);
-  drag.ghost = el("div", { class: "dragged", "--card": `${drag.node.offsetWidth}px` }, cards.map((card) => cardElement(card)));
+  drag.ghost = el(
+    "div",
+    { class: "dragged", "--card": `${drag.node.offsetWidth}px` },
+    cards.map((card) => cardElement(card)),
+  );
   $("#flights").append(drag.ghost);
   for (const node of drag.nodes) node.classList.add("lifted");
   for (const meld of cards.flatMap((card) => game.state.fits[card] ?? [])) {

@@ -37,12 +37,13 @@ export function redraw() {
   document.body.dataset.revision = state.revision;
 }
 
-function show(state, { moved = false } = {}) {
+function show(state, { moved = false, still = false } = {}) {
   Object.assign(game, { state, between: Boolean(state.ended) && begun !== state.rounds.length, stuck: null });
   if (!game.between) begun = state.rounds.length;
   const event = moved ? (game.between ? state.ended : state).log.at(-1) : null;
   hideTip();
-  animated(redraw, event);
+  if (still) redraw();
+  else animated(redraw, event);
   if (event) announce(event, names());
   if (!game.between) letComputerMove();
   else sleep(moved ? pause() : 0).then(() => isShown(state) && game.between && openSheet());
@@ -110,14 +111,14 @@ export function open(state) {
   clearHand();
   game.active = true;
   begun = null;
-  show(state);
+  show(state, { still: state.revision > 0 }); // A new match is dealt; a saved one already lies there.
 }
 
 export async function reload() {
   const { state } = game;
   try {
     const now = await get(`matches/${state.id}`);
-    if (isShown(state)) show(now);
+    if (isShown(state)) show(now, { still: true });
   } catch (error) {
     complain(error);
   }

@@ -39,7 +39,9 @@ async function applySettings() {
 /** Where a browser has no full screen, as on an iPhone, the cards still grow. */
 function toggleFullScreen() {
   const large = document.body.classList.toggle("large");
-  const request = large ? document.documentElement.requestFullscreen?.() : document.fullscreenElement && document.exitFullscreen();
+  const request = large
+    ? document.documentElement.requestFullscreen?.()
+    : document.fullscreenElement && document.exitFullscreen();
   request?.catch(() => {});
   fitBoard();
 }

@@ -16,21 +16,50 @@ function winsTable({ opponents, statistics }) {
     const line = statistics.find(({ opponent, computers }) => opponent === label && computers === count);
     return el("td", { title: line && t("stats.won", line) }, line ? [el("b", {}, line.won), ` / ${line.played}`] : "–");
   };
-  return el("table", { class: "wins" },
-    el("thead", {}, el("tr", {}, el("th", {}, t("setup.computers")), counts.map((n) => el("th", { scope: "col" }, n)))),
-    el("tbody", {}, labels.map((label) =>
-      el("tr", {}, el("th", { scope: "row" }, opponentName(label)), counts.map((count) => cell(label, count))))));
+  return el(
+    "table",
+    { class: "wins" },
+    el(
+      "thead",
+      {},
+      el(
+        "tr",
+        {},
+        el("th", {}, t("setup.computers")),
+        counts.map((n) => el("th", { scope: "col" }, n)),
+      ),
+    ),
+    el(
+      "tbody",
+      {},
+      labels.map((label) =>
+        el(
+          "tr",
+          {},
+          el("th", { scope: "row" }, opponentName(label)),
+          counts.map((count) => cell(label, count)),
+        ),
+      ),
+    ),
+  );
 }
 
 function matchLine(match) {
   const when = new Date(match.played).toLocaleString(settings.language, { dateStyle: "medium", timeStyle: "short" });
   const result = t(!match.finished ? "stats.open" : match.won ? "stats.win" : "stats.loss");
   const act = match.finished ? "review" : "resume";
-  return el("li", {},
-    el("span", {},
+  return el(
+    "li",
+    {},
+    el(
+      "span",
+      {},
       el("b", {}, `${match.computers} × ${opponentName(match.opponent)}`),
-      ` · ${result} ${plain(match.score)} : ${plain(match.best_other)}`, el("small", {}, when)),
-    el("button", { "data-act": act, "data-match": match.id }, t(act)));
+      ` · ${plain(match.score)} : ${plain(match.best_other)}`,
+      el("small", {}, `${when} · ${result}`),
+    ),
+    el("button", { "data-act": act, "data-match": match.id }, t(act)),
+  );
 }
 
 /** Some Windows editors save as UTF-16. */
@@ -47,8 +76,16 @@ export async function showMatches(onRecord) {
     else await readText(file).then(onRecord).catch(complain);
     target.value = "";
   };
-  showDialog("matches", t("matches"),
-    el("h3", {}, t("stats.title")), winsTable(lobby),
+  showDialog(
+    "matches",
+    t("matches"),
+    el("h3", {}, t("stats.title")),
+    winsTable(lobby),
     el("ol", { class: "saved" }, lobby.matches.map(matchLine)),
-    el("footer", {}, el("label", { class: "button" }, t("open_record"), el("input", { type: "file", class: "unseen", onchange }))));
+    el(
+      "footer",
+      {},
+      el("label", { class: "button" }, t("open_record"), el("input", { type: "file", class: "unseen", onchange })),
+    ),
+  );
 }

@@ -23,12 +23,18 @@ export function showMenu(onChange) {
       if (name === "language") showMenu(onChange);
     });
   };
-  showDialog("menu", t("menu"),
-    el("div", { class: "links" },
+  showDialog(
+    "menu",
+    t("menu"),
+    el(
+      "div",
+      { class: "links" },
       el("button", { class: "main", "data-act": "setup" }, t("new_match")),
       el("button", { "data-act": "matches" }, t("matches")),
-      el("button", { "data-act": "help" }, t("help"))),
-    Object.entries(CHOICES).map(setting));
+      el("button", { "data-act": "help" }, t("help")),
+    ),
+    Object.entries(CHOICES).map(setting),
+  );
 }
 
 function ruleValue(value) {
@@ -40,11 +46,32 @@ export function showHelp(rules) {
   const pair = (term, meaning) => el("div", {}, el("dt", {}, term), el("dd", {}, meaning));
   const paragraphs = ["goal", "turn", `draw.${rules?.pile_draw ?? "top_or_all"}`, "melds", "points", "table"];
   const keys = Object.entries(SHORTCUTS).map(([key, [label]]) => [key.toUpperCase(), label]);
-  showDialog("help", t("help"),
+  showDialog(
+    "help",
+    t("help"),
     paragraphs.map((key) => el("p", {}, t(`help.${key}`))),
-    rules && el("details", {}, el("summary", {}, `${t("rules")}: ${t(`preset.${rules.preset}`)}`),
-      el("dl", {}, houseFields(rules).map((field) => pair(t(`rule.${field}`), ruleValue(rules[field]))))),
-    el("details", {}, el("summary", {}, t("keys")),
-      el("dl", {}, [["← → ↑ ↓", "keys.move"], ["␣", "keys.select"], ["Esc", "keys.clear"], ...keys]
-        .map(([key, label]) => pair(t(label), el("kbd", {}, key))))));
+    rules &&
+      el(
+        "details",
+        {},
+        el("summary", {}, `${t("rules")}: ${t(`preset.${rules.preset}`)}`),
+        el(
+          "dl",
+          {},
+          houseFields(rules).map((field) => pair(t(`rule.${field}`), ruleValue(rules[field]))),
+        ),
+      ),
+    el(
+      "details",
+      {},
+      el("summary", {}, t("keys")),
+      el(
+        "dl",
+        {},
+        [["← → ↑ ↓", "keys.move"], ["␣", "keys.select"], ["Esc", "keys.clear"], ...keys].map(([key, label]) =>
+          pair(t(label), el("kbd", {}, key)),
+        ),
+      ),
+    ),
+  );
 }

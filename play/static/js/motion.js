@@ -38,7 +38,8 @@ function flyTo({ node, card, box }, from) {
 
 function slide({ node, box }, from) {
   const [x, y] = [from.left - box.left, from.top - box.top];
-  if (Math.hypot(x, y) > 1) node.animate({ transform: [`translate(${x}px, ${y}px)`, "none"] }, { duration: duration(), easing: EASING });
+  if (Math.hypot(x, y) > 1)
+    node.animate({ transform: [`translate(${x}px, ${y}px)`, "none"] }, { duration: duration(), easing: EASING });
 }
 
 /** Run `redraw` and animate the difference. A card that was out of sight comes from the `event`'s mover or the stock. */

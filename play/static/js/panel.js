@@ -16,12 +16,25 @@ export function announce(event, names) {
 }
 
 function scorePad({ rounds, names, totals }) {
-  const row = (head, cells) => el("tr", {}, el("th", { scope: "row" }, head), cells.map((n) => el("td", {}, plain(n))));
+  const row = (head, cells) =>
+    el(
+      "tr",
+      {},
+      el("th", { scope: "row" }, head),
+      cells.map((n) => el("td", {}, plain(n))),
+    );
   const heads = names.map((name, seat) => el("th", { scope: "col", title: name, "aria-label": name }, badge(seat)));
-  return el("table", {},
+  return el(
+    "table",
+    {},
     el("thead", {}, el("tr", {}, el("th", {}, t("round")), heads)),
-    el("tbody", {}, rounds.map((points, index) => row(index + 1, points))),
-    el("tfoot", {}, row(t("sheet.score"), totals)));
+    el(
+      "tbody",
+      {},
+      rounds.map((points, index) => row(index + 1, points)),
+    ),
+    el("tfoot", {}, row(t("sheet.score"), totals)),
+  );
 }
 
 function logLine({ event, names }) {

@@ -58,14 +58,26 @@ function toggleRun() {
 
 function drawButtons() {
   const button = (name, attributes, key = name) =>
-    el("button", { class: "icon", "aria-label": t(`replay.${name}`), title: t(`replay.${name}`), "data-key": key, ...attributes }, icon(name));
-  fill($("#controls"),
+    el(
+      "button",
+      { class: "icon", "aria-label": t(`replay.${name}`), title: t(`replay.${name}`), "data-key": key, ...attributes },
+      icon(name),
+    );
+  fill(
+    $("#controls"),
     button("back", { onclick: () => step(-1) }),
     button(timer ? "pause" : "run", { onclick: toggleRun }, "run"),
     button("forward", { onclick: () => step(1) }),
-    el("input", { type: "range", min: 0, max: replay.frames.length - 1, value: replay.at, "aria-label": t("replay.position"),
-      oninput: (event) => goTo(event.target.valueAsNumber) }),
-    button("close", { "data-act": "leave" }));
+    el("input", {
+      type: "range",
+      min: 0,
+      max: replay.frames.length - 1,
+      value: replay.at,
+      "aria-label": t("replay.position"),
+      oninput: (event) => goTo(event.target.valueAsNumber),
+    }),
+    button("close", { "data-act": "leave" }),
+  );
 }
 
 export function redrawReplay() {

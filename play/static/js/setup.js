@@ -26,11 +26,22 @@ function houseInput(lobby, field, value, set) {
     return el("input", { type: "checkbox", name: field, checked: value, onchange: (e) => set(e.target.checked) });
   }
   if (typeof value === "string") {
-    return el("select", { name: field, onchange: (e) => set(e.target.value) },
-      lobby.pile_draws.map((mode) => el("option", { value: mode, selected: mode === value }, t(`pile_draw.${mode}`))));
+    return el(
+      "select",
+      { name: field, onchange: (e) => set(e.target.value) },
+      lobby.pile_draws.map((mode) => el("option", { value: mode, selected: mode === value }, t(`pile_draw.${mode}`))),
+    );
   }
   const [min, max] = lobby.ranges[field];
-  return el("input", { type: "number", name: field, value, min, max, required: true, oninput: (e) => set(e.target.valueAsNumber) });
+  return el("input", {
+    type: "number",
+    name: field,
+    value,
+    min,
+    max,
+    required: true,
+    oninput: (e) => set(e.target.valueAsNumber),
+  });
 }
 
 function form(lobby, chosen, start) {
@@ -40,8 +51,17 @@ function form(lobby, chosen, start) {
     Object.assign(chosen, values);
     const line = lobby.statistics.find((s) => s.opponent === chosen.opponent && s.computers === chosen.players - 1);
     fill(about, wordOr(`about.${chosen.opponent}`, ""), " ", line && el("b", {}, t("stats.won", line)));
-    fill(fields, houseFields(rules()).map((field) => el("label", {}, el("span", {}, t(`rule.${field}`)),
-      houseInput(lobby, field, rules()[field], (value) => (chosen.house[field] = value)))));
+    fill(
+      fields,
+      houseFields(rules()).map((field) =>
+        el(
+          "label",
+          {},
+          el("span", {}, t(`rule.${field}`)),
+          houseInput(lobby, field, rules()[field], (value) => (chosen.house[field] = value)),
+        ),
+      ),
+    );
   };
   const onsubmit = (event) => {
     event.preventDefault();
@@ -51,13 +71,16 @@ function form(lobby, chosen, start) {
   const seats = Object.keys(lobby.presets[chosen.preset]).map((players) => [Number(players), players - 1]);
   const levels = lobby.opponents.map((label) => [label, opponentName(label)]);
   const presets = Object.keys(lobby.presets).map((name) => [name, t(`preset.${name}`)]);
-  return el("form", { onsubmit },
+  return el(
+    "form",
+    { onsubmit },
     picker("players", t("setup.computers"), seats, chosen.players, (players) => choose({ players })),
     picker("opponent", t("setup.level"), levels, chosen.opponent, (opponent) => choose({ opponent })),
     about,
     picker("preset", t("rules"), presets, chosen.preset, (preset) => choose({ preset, house: {} })),
     el("details", { open: Object.keys(chosen.house).length > 0 }, el("summary", {}, t("setup.house")), fields),
-    el("footer", {}, el("button", { class: "main", type: "submit", autofocus: true }, t("setup.deal"))));
+    el("footer", {}, el("button", { class: "main", type: "submit", autofocus: true }, t("setup.deal"))),
+  );
 }
 
 export async function showSetup(last, onStart) {

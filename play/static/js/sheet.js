@@ -16,13 +16,20 @@ export function outcome({ over, winner, ended }, names) {
 function sheetLine(line, seat, names, target) {
   const parts = { laid: line.laid, held: line.held, bonus: line.bonus, penalty: -line.penalty };
   const shown = Object.entries(parts).filter(([key, points]) => points || key === "laid");
-  return el("li", { class: `seat-${seat}`, "--progress": Math.min(Math.max(line.score / target, 0), 1) },
+  return el(
+    "li",
+    { class: `seat-${seat}`, "--progress": Math.min(Math.max(line.score / target, 0), 1) },
     badge(seat),
     el("b", { class: "name" }, names[seat]),
     el("span", { class: `points${line.points < 0 ? " loss" : ""}` }, signed(line.points)),
     el("b", { class: "total" }, plain(line.score)),
-    el("span", { class: "parts" },
-      shown.map(([key, points]) => el("span", {}, `${t(`sheet.${key}`)} ${signed(points)}`)), chips(line.shown)));
+    el(
+      "span",
+      { class: "parts" },
+      shown.map(([key, points]) => el("span", {}, `${t(`sheet.${key}`)} ${signed(points)}`)),
+      chips(line.shown),
+    ),
+  );
 }
 
 function onwards(state) {
@@ -36,9 +43,21 @@ function onwards(state) {
 
 export function showSheet(state, names) {
   const { sheet, scene } = state.ended;
-  showDialog(state.winner === 0 ? "victory" : "sheet", outcome(state, names),
-    el("p", { class: "columns" },
-      el("span", {}, t("sheet.title", { round: scene.round })), el("span", {}, t("sheet.points")), el("span", {}, t("sheet.score"))),
-    el("ol", { class: "sheet" }, sheet.map((line, seat) => sheetLine(line, seat, names, state.rules.target))),
-    el("footer", {}, onwards(state)));
+  showDialog(
+    state.winner === 0 ? "victory" : "sheet",
+    outcome(state, names),
+    el(
+      "p",
+      { class: "columns" },
+      el("span", {}, t("sheet.title", { round: scene.round })),
+      el("span", {}, t("sheet.points")),
+      el("span", {}, t("sheet.score")),
+    ),
+    el(
+      "ol",
+      { class: "sheet" },
+      sheet.map((line, seat) => sheetLine(line, seat, names, state.rules.target)),
+    ),
+    el("footer", {}, onwards(state)),
+  );
 }

@@ -1,5 +1,6 @@
 // Shows a tip, and points at its cards and their place.
 
+import { fitBoard } from "./board.js";
 import { inHand } from "./cards.js";
 import { $, all, el, fill, icon } from "./dom.js";
 import { select } from "./hand.js";
@@ -17,21 +18,34 @@ function targetOf({ verb, source, meld }) {
 }
 
 export function hideTip() {
+  if ($("#tip").hidden) return;
   $("#tip").hidden = true;
+  fitBoard();
   for (const node of all(".advised")) node.classList.remove("advised");
 }
 
 /** Each line plays its move when tapped. `redraw` follows the change of selection. */
 export function showTip({ adviser, move, others }, play, redraw) {
-  const line = (option) => el("button", { class: option === move && "best", onclick: () => play(wishFor(option)) },
-    el("span", {}, moveText("do", option)), el("b", {}, percent(option.chance, 1)));
-  fill($("#tip"),
-    el("header", {},
+  const line = (option) =>
+    el(
+      "button",
+      { class: option === move && "best", onclick: () => play(wishFor(option)) },
+      el("span", {}, moveText("do", option)),
+      el("b", {}, percent(option.chance, 1)),
+    );
+  fill(
+    $("#tip"),
+    el(
+      "header",
+      {},
       el("h2", {}, t("tip.from", { name: opponentName(adviser) })),
       el("small", {}, t("tip.chance")),
-      el("button", { class: "icon", "aria-label": t("close"), onclick: hideTip }, icon("close"))),
-    [move, ...others].map(line));
+      el("button", { class: "icon", "aria-label": t("close"), onclick: hideTip }, icon("close")),
+    ),
+    [move, ...others].map(line),
+  );
   $("#tip").hidden = false;
+  fitBoard();
   select(move.source ? [] : move.cards);
   redraw();
   for (const node of all(targetOf(move))) node.classList.add("advised");
