@@ -2,7 +2,8 @@
 
 import contextlib
 import dataclasses
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from rich.text import Text
 
@@ -87,10 +88,11 @@ class Terminal:
         if not self.match.game.over:
             self.screen.table(self.match.state())
 
-    def _report(self) -> None:
+    def _report(self, gained: Iterable[str] = ()) -> None:
         """Tell of the move just made, and of the round or the match if it ended."""
         state = self.match.state()
-        self.screen.event(state, (state["ended"] or state)["log"][-1])
+        event = (state["ended"] or state)["log"][-1]
+        self.screen.event(state, event | {"cards": list(gained)} if event["verb"] == "stock" else event)
         if state["ended"]:
             self.screen.sheet(state)
         if state["over"]:
@@ -135,8 +137,9 @@ class Terminal:
         options = self._options(typed, wish)
         chosen = options[0] if len(options) == 1 else self._choose(options)
         if chosen:
+            held = Counter(self.match.game.view(PERSON).hand)
             self.table.play(self.match, chosen)
-            self._report()
+            self._report(gained=Counter(self.match.game.view(PERSON).hand) - held)
         return chosen is not None
 
     def _options(self, typed: Typed, wish: Wish) -> list[Wish]:

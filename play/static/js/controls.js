@@ -77,6 +77,8 @@ function markTargets(state, mine) {
   }
 }
 
+export const offerFirstMatch = () => fill($("#controls"), button("setup", t("new_match"), { kind: "main" }));
+
 export function drawControls(game, names) {
   const mine = !game.between && game.state.scene.player === 0;
   document.body.dataset.turn = game.between ? "between" : mine ? game.state.scene.phase : "computer";

@@ -2,6 +2,7 @@
 
 import { get } from "./api.js";
 import { fitBoard } from "./board.js";
+import { offerFirstMatch } from "./controls.js";
 import { clearNotice, complain } from "./dialogs.js";
 import { allowDragging } from "./drag.js";
 import * as match from "./game.js";
@@ -130,6 +131,7 @@ async function start() {
   listen();
   const [latest] = lobby.matches;
   if (latest) await ACTIONS.resume({ match: latest.id }).catch(complain);
+  if (!game.state) offerFirstMatch();
   if (!latest || askedForAnother(lobby.asked)) await ACTIONS.setup();
 }
 
