@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 PACKAGES := env agents eval train play cli
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo play test proof lint links
+.PHONY: demo play test installs champion proof lint links
 
 demo: $(VENV)/.train
 	run=runs/demo-$$(date +%Y%m%d-%H%M%S) && \
@@ -21,6 +21,16 @@ test: $(VENV)/.dev
 # The engine against its model and its invariants, at length: see docs/rules.md.
 proof: $(VENV)/.base
 	cd tests && $(abspath $(BIN))/python -m model.long_run $(ARGS)
+
+installs: $(VENV)/.dev
+	$(BIN)/python .ci/check_install.py $(ARGS)
+
+# Trains the shipped agent anew: see docs/champion.md.
+champion: $(VENV)/.train
+	$(BIN)/rummy500 train --config train/recipes/champion-1.toml --threads 1 --out runs/champion-1
+	$(BIN)/rummy500 train --config train/recipes/champion-2.toml --threads 1 --out runs/champion-2 \
+		--init runs/champion-1/last.safetensors
+	@echo "To ship it, copy runs/champion-2/last.safetensors to agents/champion.safetensors."
 
 lint: $(VENV)/.dev links
 	$(BIN)/ruff check .

@@ -60,7 +60,9 @@ def check(route: str, work: Path) -> None:
 
     package = next((work / "venv").rglob("site-packages")) / "rummy500"
     before = sorted(package.rglob("*"))
-    result = run(command, "eval", "champion", "--against", "let", "--matches", 100, "--json", "--out", "a.html", cwd=work)
+    result = run(
+        command, "eval", "champion", "--against", "let", "--matches", 100, "--json", "--out", "a.html", cwd=work
+    )
     require(json.loads(result)["results"][0]["win_rate"] > 0.5, "The champion loses to Let.")
     check_table(command, work)
     require(sorted(package.rglob("*")) == before, "Something was written into the installed package.")

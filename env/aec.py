@@ -1,6 +1,6 @@
 """The PettingZoo AEC environment."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
 import numpy as np
@@ -14,7 +14,7 @@ from rummy500.env.engine.rounds import NEXT_EPISODE_BRANCH
 from rummy500.env.engine.single import game_observe, round_rewards
 from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import derive_seeds
-from rummy500.env.errors import IllegalActionError, Rummy500Error, checked_seed, one_of, unknown
+from rummy500.env.errors import IllegalActionError, Rummy500Error, checked_seed, one_of, shown, unknown
 from rummy500.env.files import StrPath
 from rummy500.env.game import Game, game_records
 from rummy500.env.observation import observation_bounds, observation_size
@@ -71,10 +71,10 @@ class Rummy500Env(AECEnv):
         self.state_space = spaces.Box(np.tile(low, self.rules.players), np.tile(high, self.rules.players))
 
     def observation_space(self, agent: str) -> spaces.Dict:
-        return self.observation_spaces[agent]
+        return self.observation_spaces[self.possible_agents[self._seat(agent)]]
 
     def action_space(self, agent: str) -> spaces.Discrete:
-        return self.action_spaces[agent]
+        return self.action_spaces[self.possible_agents[self._seat(agent)]]
 
     def _started(self) -> Game:
         if self._game is None:
@@ -99,6 +99,8 @@ class Rummy500Env(AECEnv):
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Start an episode, from `options["position"]` if given. Later resets follow from the last seed."""
         seed = checked_seed(self._next_seed if seed is None else seed)
+        if not isinstance(options, Mapping | None):
+            raise Rummy500Error(f'options must be a dictionary, like {{"position": ...}}, not {shown(options)}.')
         position = (options or {}).get("position")
         self._game = Game(self.rules, seed) if position is None else Game.from_position(self.rules, position, seed)
         self._next_seed = int(derive_seeds(seed, 1, NEXT_EPISODE_BRANCH)[0])

@@ -1,19 +1,16 @@
-"""Training from Python."""
+"""Training from Python. The imports wait for the call, so that `rummy500 --help` needs neither Numba nor torch."""
 
+from os import PathLike
 from pathlib import Path
 from typing import Any
-
-from rummy500.env import Rummy500Error
-from rummy500.env.errors import whole_number
-from rummy500.env.files import StrPath, read_settings
 
 _NEEDED = ("torch", "tensorboard", "tomli_w", "filelock")
 _MAX_THREADS = 1024
 
 
 def train(
-    out: StrPath,
-    config: StrPath | None = None,
+    out: str | PathLike[str],
+    config: str | PathLike[str] | None = None,
     *,
     resume: bool = False,
     device: str = "auto",
@@ -25,6 +22,9 @@ def train(
 
     `settings` override those in the TOML file `config`, and may include `rules`, `players` and `house`.
     """
+    from rummy500.env.errors import Rummy500Error, whole_number
+    from rummy500.env.files import read_settings
+
     try:
         from rummy500.train.trainer import run_training
     except ModuleNotFoundError as error:

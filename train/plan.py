@@ -17,6 +17,7 @@ from rummy500.train.settings import Settings
 SETTINGS_FORMAT = 1
 SELF, PAST = "self", "past"
 MAX_DECISIONS_AN_UPDATE = 2_000_000
+_MOVES_A_MINIBATCH = 16  # Fewer could leave one with no decision, as many moves are forced or others'.
 _FIELDS = {field.name: field for field in dataclasses.fields(Settings)}
 _RULE_KEYS = ("rules", "players", "house")
 
@@ -117,5 +118,9 @@ def _check_together(plan: Plan) -> None:
         raise Rummy500Error("A plain network has one table size and no belief. Use the scorer network for those.")
     if settings.games < (fewest := len(plan.tables) * len(plan.opponents)):
         raise Rummy500Error(f"games must be at least {fewest}, one for each table and opponent.")
+    if settings.games * settings.steps < _MOVES_A_MINIBATCH * settings.minibatches:
+        raise Rummy500Error(
+            f"games × steps must be at least {_MOVES_A_MINIBATCH} × minibatches. Use fewer minibatches."
+        )
     if settings.games * settings.steps > MAX_DECISIONS_AN_UPDATE:
         raise Rummy500Error(f"games × steps may be at most {MAX_DECISIONS_AN_UPDATE:,}, to fit in memory. Lower one.")

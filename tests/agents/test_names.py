@@ -31,7 +31,8 @@ def test_bad_names(name, message):
 
 
 def test_a_users_class_in_the_current_folder(tmp_path, monkeypatch):
-    source = "class First:\n    def __init__(self, seed): self.seed = seed\n    def act(self, v): return v.legal_actions()[0]\n"
+    source = "class First:\n    def __init__(self, seed): self.seed = seed\n"
+    source += "    def act(self, view): return view.legal_actions()[0]\n"
     (tmp_path / "first_move.py").write_text(source)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())

@@ -5,13 +5,13 @@ import pytest
 import torch
 
 from rummy500.agents import load_agent
-from rummy500.agents.state_features import STATE_NAMES
-from rummy500.env.engine.cards import JOKER
 from rummy500.agents.race import CHANCE_SCALE, CHANCE_VALUE
+from rummy500.agents.state_features import STATE_NAMES
 from rummy500.agents.trained import trained_agent
 from rummy500.agents.weights import Design, champion_weights, load_weights
 from rummy500.env import Rules
 from rummy500.env.batch import mover_views
+from rummy500.env.engine.cards import JOKER
 from rummy500.eval import evaluate
 from rummy500.train import train
 from rummy500.train.experience import Decisions, lambda_returns
@@ -104,7 +104,10 @@ def test_compiled_play_agrees_with_torch(network):
 
 def test_the_compiled_belief_agrees_with_torch():
     weights, table = champion_weights(), played_table(Rules(), 40)
-    model, examples = Model(weights.design, weights.rules, torch.device("cpu")), examples_from(table.games, table.deciding)
+    model, examples = (
+        Model(weights.design, weights.rules, torch.device("cpu")),
+        examples_from(table.games, table.deciding),
+    )
     model.load(weights)
     clues, unseen = torch.tensor(_bits(examples.clues)).transpose(1, 2).float(), _copies(examples.cards[:, :3])
     expected = model.belief_logits(torch.tensor(examples.contexts), clues).sigmoid().detach().numpy() * unseen

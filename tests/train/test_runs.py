@@ -117,6 +117,7 @@ def test_other_files_and_other_trainers_are_left_alone(run, tmp_path):
         ({"init": "champion"}, "another shape"),
         ({"network": "plain", "belief": True}, "no belief"),
         ({"tables": [{"players": 9}]}, "players must be"),
+        ({"minibatches": 4000}, "fewer minibatches"),
         ({"format": 2}, "Upgrade"),
         ({"resume": True}, "to resume"),
     ],
