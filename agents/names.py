@@ -4,6 +4,7 @@ import importlib
 import inspect
 import os
 import re
+import secrets
 import sys
 import unicodedata
 from pathlib import Path
@@ -23,6 +24,8 @@ _ALIASES = {
     **dict.fromkeys(("hard", "svær", "svår", "svar", "svaar", "svär"), "svaer"),
 }
 _SEARCH = re.compile(r"search(?::(-?\d{1,12}))?")
+_FRESH_SEED_BITS = 32  # A user's class may hand its seed to a generator that takes no more, such as NumPy's global one.
+_SOURCE_FILE = re.compile(r"(.*)\.py(?::(\w+))?")
 _CLASS = re.compile(r"([^\W\d][\w.]*):([^\W\d]\w*)")
 
 
@@ -39,13 +42,16 @@ def agent_name(name: StrPath) -> str:
 
 def load_agent(name: StrPath, seed: int | None = None) -> Agent:
     """An agent from a built-in name, a training run's folder, a weights file, or `module:Class`."""
-    name, seed = agent_name(name), checked_seed(seed)
+    name, seed = agent_name(name), secrets.randbits(_FRESH_SEED_BITS) if seed is None else checked_seed(seed)
     if name in LEVELS:
         return Baseline(name, seed)
     if name == "champion":
         return trained_agent(champion_weights(), seed)
     if found := _SEARCH.fullmatch(name):
         return SearchAgent(champion_weights(), seed, int(found[1] or DEFAULT_ROLLOUTS))
+    if (found := _SOURCE_FILE.fullmatch(name)) and os.path.isfile(f"{found[1]}.py"):  # noqa: PTH113 (as below)
+        example = f"{Path(found[1]).name}:{found[2] or 'MyAgent'}"
+        raise Rummy500Error(f"{name} names a Python file. Go to its folder and give module:Class, like {example}.")
     if os.path.exists(name):  # noqa: PTH110 (Path.exists raises for a name that is too long)
         return trained_agent(load_weights(name), seed)
     if name.endswith(".safetensors") or "/" in name or "\\" in name:

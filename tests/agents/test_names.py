@@ -38,6 +38,10 @@ def test_a_users_class_in_the_current_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", sys.path.copy())
     agent = load_agent("first_move:First", seed=5)
     assert (agent.seed, agent.act(Game(seed=1).view())) == (5, 0)
+    assert all(load_agent("first_move:First").seed < 2**32 for _ in range(3))
+    for name, example in (("first_move.py", "first_move:MyAgent"), ("./first_move.py:First", "first_move:First")):
+        with pytest.raises(Rummy500Error, match=f"like {example}"):
+            load_agent(name)
 
 
 @pytest.mark.parametrize("name", ["svaer", "champion"])
