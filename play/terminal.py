@@ -68,6 +68,8 @@ class Terminal:
             with contextlib.suppress(Rummy500Error):
                 if (label := spellings.get(answer.lower()) or agent_name(answer)) in labels:
                     return label
+                if read_line(answer).command == "quit":
+                    raise EOFError
 
     def _ask(self, question: str) -> str:
         self.screen.say(question, style="bold")

@@ -62,6 +62,11 @@ def test_a_new_match_a_tip_a_refusal_and_undo(store):
     assert [action_name(move.action) for (move,) in store.load(1).gestures] == ["draw stock"]
 
 
+def test_quit_works_before_a_match_has_begun(store):
+    assert session(store, "many", "quit", "1", "hard").count("Computers") == 2
+    assert not store.recent()
+
+
 def test_a_lone_card_that_fits_a_meld_is_asked_about(store, reach):
     match = reach(lambda game: any(re.match(r"lay \w", action_name(action)) for action in game.legal_actions()))
     card = next(card for card in match.state()["fits"] if card != "*")
