@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 _NEEDED = ("torch", "tensorboard", "tomli_w", "filelock")
-_MAX_THREADS = 1024
 
 
 def train(
@@ -22,6 +21,7 @@ def train(
 
     `settings` override those in the TOML file `config`, and may include `rules`, `players` and `house`.
     """
+    from rummy500.env.batch import MAX_THREADS
     from rummy500.env.errors import Rummy500Error, whole_number
     from rummy500.env.files import read_settings
 
@@ -33,10 +33,31 @@ def train(
         raise Rummy500Error(
             f'Training needs {error.name}. Install the train extra: run pip install ".[train]" in a clone.'
         ) from None
-    values = {} if config is None else read_settings(config)
-    if "minutes" in settings:
-        values.pop("decisions", None)
-    if settings.keys() & {"rules", "players", "house"}:
-        values.pop("tables", None)
-    threads = None if threads is None else whole_number("threads", threads, 1, _MAX_THREADS)
-    return run_training(Path(out), values | settings, resume, device, threads, quiet).history
+    saved = {} if config is None else read_settings(config)
+    if config is not None and not saved:
+        raise Rummy500Error(f"{config} holds no settings. Write lines like minutes = 10, or leave out --config.")
+    threads = None if threads is None else whole_number("threads", threads, 1, MAX_THREADS)
+    return run_training(Path(out), _overridden(saved, settings), resume, device, threads, quiet).history
+
+
+def _overridden(saved: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+    """A file's settings with the given ones on top. `players` and `house` change only the fields that they name."""
+    from rummy500.env.files import with_field_names
+
+    def on_top(fields: Any, changes: Any) -> Any:
+        if not isinstance(fields, dict) or not isinstance(changes, dict):
+            return changes if isinstance(fields, dict) else fields  # The one that `make_plan` must refuse.
+        return with_field_names(fields, "The settings") | with_field_names(changes, "house")
+
+    saved, given = dict(saved), dict(given)
+    if "minutes" in given:
+        saved.pop("decisions", None)
+    if "rules" in given:
+        saved.pop("tables", None)
+    if isinstance(saved.get("tables"), list):
+        seats = {} if (players := given.pop("players", None)) is None else {"players": players}
+        changes = on_top(seats, given.pop("house", {}))
+        saved["tables"] = [on_top(table, changes) for table in saved["tables"]]
+    elif "house" in given:
+        given["house"] = on_top(saved.get("house", {}), given["house"])
+    return saved | given

@@ -78,7 +78,7 @@ def _curve(state: Checkpoint) -> bytes:
     axes.set(xlabel="million decisions", xlim=(0, None), ylim=(0, 1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(alpha=0.3)
-    axes.legend(loc="lower right")
+    axes.legend(loc="best")
     picture = io.BytesIO()
     figure.savefig(picture, format="png", dpi=110)
     return picture.getvalue()

@@ -2,7 +2,10 @@
 
 import contextlib
 import dataclasses
+import os
+import shlex
 import signal
+import subprocess
 import threading
 import time
 from collections.abc import Iterator, Mapping
@@ -11,13 +14,13 @@ from typing import Any
 
 import torch
 
-from rummy500.agents import load_agent
 from rummy500.agents.tensor_file import checksum
 from rummy500.agents.trained import trained_agent
 from rummy500.agents.weights import Weights, champion_weights, load_weights
-from rummy500.env import Rummy500Error
+from rummy500.env import Rules, Rummy500Error
 from rummy500.env.engine.streams import derive_seeds
 from rummy500.eval import Result, evaluate
+from rummy500.eval.sides import Side
 from rummy500.train import run_folder
 from rummy500.train.checkpoint import Checkpoint
 from rummy500.train.group import Group, choose_device
@@ -58,7 +61,7 @@ def run_training(
 def _first_checkpoint(plan: Plan) -> Checkpoint:
     settings = plan.settings
     load_opponents(plan)  # So that a wrong name is refused before the folder is made.
-    load_agent(settings.judge, seed=0)
+    Side(settings.judge, plan.tables[0], seed=0)  # Likewise a judge that cannot play these rules.
     if not settings.init:
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(settings.seed)
@@ -87,6 +90,18 @@ def _extended(state: Checkpoint, values: Mapping[str, Any]) -> Checkpoint:
     return state
 
 
+def _as_argument(folder: Path) -> str:
+    return subprocess.list2cmdline([folder]) if os.name == "nt" else shlex.quote(str(folder))
+
+
+def _rule_flags(rules: Rules) -> str:
+    """The flags that choose these rules, each after a space."""
+    usual = Rules()
+    flags = f" --rules {rules.name}" * (rules.name != usual.name)
+    flags += f" --players {rules.players}" * (rules.players != usual.players)
+    return flags + "".join(f" --house {key}={str(value).lower()}" for key, value in rules.house.items())
+
+
 @contextlib.contextmanager
 def _stop_signals() -> Iterator[threading.Event]:
     """An event that Ctrl-C or a request to terminate sets."""
@@ -111,11 +126,14 @@ class _Run:
             monitor.say(f"The run in {self._folder} is finished. Give a larger --minutes or --decisions to go on.")
             return
         with _stop_signals() as stop, monitor.bar:
+            monitor.say(f"Training. The curve goes to {self._folder / run_folder.CURVE}. Ctrl-C saves and stops.")
             self._train(stop)
         if state.progress < 1:
-            monitor.say(f"Stopped and saved. Go on with: rummy500 train --resume --out {self._folder}")
+            monitor.say(f"Stopped and saved. Go on with: rummy500 train --resume --out {_as_argument(self._folder)}")
         else:
-            monitor.say(f"Saved. Measure it with: rummy500 eval {self._folder}")
+            monitor.say(
+                f"Saved. Measure it with: rummy500 eval {_as_argument(self._folder)}{_rule_flags(state.plan.tables[0])}"
+            )
 
     def _train(self, stop: threading.Event) -> None:
         state, group, stopping = self._state, self._group, 0.0

@@ -1,7 +1,9 @@
 """A run's folder survives stops, crashes, full disks and mistakes."""
 
 import errno
+import json
 import os
+import shlex
 import shutil
 import signal
 import socket
@@ -62,6 +64,28 @@ def test_the_saved_settings_repeat_the_run(run, tmp_path):
     assert (tmp_path / "again" / "last.safetensors").read_bytes() == (run / "last.safetensors").read_bytes()
 
 
+@pytest.mark.parametrize(
+    "text",
+    ['rules = "pagat"\n[house]\nTarget = 200', 'tables = [{ preset = "pagat", players = 2, Target = 200 }]'],
+    ids=["house", "tables"],
+)
+def test_a_flag_changes_only_the_rule_that_it_names(tmp_path, text):
+    (tmp_path / "s.toml").write_text(text)
+    train(tmp_path / "run", tmp_path / "s.toml", **TINY, decisions=1, players=3, house={"wrap": True}, quiet=True)
+    assert run_folder.read_checkpoint(tmp_path / "run").plan.tables == (
+        Rules.preset("pagat", 3, target=200, wrap=True),
+    )
+
+
+@posix_only
+def test_the_suggested_command_measures_the_run_under_its_own_rules(tmp_path, capsys):
+    rules = Rules.preset("swedish", 3, wrap=True, target=200)
+    train(tmp_path / "my run", **TINY, decisions=1, rules=rules)
+    suggested = shlex.split(capsys.readouterr().err.rpartition("Measure it with: rummy500")[2])
+    result = CliRunner().invoke(rummy500, [*suggested, "--against=let", "--matches=3", "--json"])
+    assert json.loads(result.stdout)["results"][0]["rules"] == rules.to_dict()
+
+
 def test_resuming_restores_the_optimiser_counters_and_random_state(run, tmp_path):
     before, twin = run_folder.read_checkpoint(run), shutil.copytree(run, tmp_path / "twin")
     learning = Learning(run_folder.read_checkpoint(run), Group(), torch.device("cpu"))
@@ -114,6 +138,7 @@ def test_other_files_and_other_trainers_are_left_alone(run, tmp_path):
         ({"opponents": "self=0"}, "above 0"),
         ({"opponents": "svear"}, "Did you mean 'svaer'"),
         ({"judge": "nobody"}, "Unknown agent"),
+        ({"judge": str(ROOT / "tests/data/formats/weights-1-plain.safetensors"), "players": 5}, "cannot play with 5"),
         ({"init": "champion"}, "another shape"),
         ({"network": "plain", "belief": True}, "no belief"),
         ({"tables": [{"players": 9}]}, "players must be"),
@@ -126,6 +151,12 @@ def test_bad_settings_are_refused_before_anything_is_written(tmp_path, settings,
     with pytest.raises(Rummy500Error, match=message):
         train(tmp_path / "run", **TINY | settings)
     assert not (tmp_path / "run").exists()
+
+
+def test_an_empty_settings_file_is_refused(tmp_path):
+    (tmp_path / "s.toml").touch()
+    with pytest.raises(Rummy500Error, match="holds no settings"):
+        train(tmp_path / "run", tmp_path / "s.toml", **TINY, decisions=1)
 
 
 def test_settings_as_people_save_them(tmp_path):
