@@ -4,16 +4,10 @@ import itertools
 from collections import Counter
 from collections.abc import Iterator
 
+from rummy500.env.aftermath import table_after
 from rummy500.env.engine.actions import DRAW_STOCK, is_draw
-from rummy500.env.game import Game
 from rummy500.env.record_text import move_text
 from rummy500.env.records import MatchRecord, Step
-
-
-def _played_table(step: Step) -> Game:
-    """The cards after the move, before any new deal."""
-    ended = len(step.after.round_scores) > len(step.before.round_scores)
-    return (step.after.last_round if ended else None) or step.after
 
 
 def _told(step: Step) -> str:
@@ -21,7 +15,7 @@ def _told(step: Step) -> str:
     text, seat = move_text(step.action, step.meld), step.before.current_player
     if step.action != DRAW_STOCK:
         return text
-    drawn = Counter(_played_table(step).view(seat).hand) - Counter(step.before.view(seat).hand)
+    drawn = Counter(table_after(step.before, step.after).view(seat).hand) - Counter(step.before.view(seat).hand)
     return f"{text} ({' '.join(drawn) or 'empty'})"
 
 
@@ -30,7 +24,7 @@ def _each_seat(record: MatchRecord, points: list[int]) -> str:
 
 
 def _scoring(record: MatchRecord, step: Step) -> list[str]:
-    if _played_table(step) is step.after:
+    if table_after(step.before, step.after) is step.after:
         return []
     scores, totals = _each_seat(record, step.after.round_scores[-1]), _each_seat(record, step.after.scores)
     return [f"Round {len(step.after.round_scores)} scores: {scores}. In all: {totals}."]
@@ -82,4 +76,4 @@ class Viewer:
         self._taken, scoring = move, _scoring(self.record, step)
         told = f"Move {move} of {self.moves}, {self.record.names[step.before.current_player]}: {_told(step)}"
         next_deal = [str(step.after)] if scoring and not step.after.over else []
-        return "\n".join([told, str(_played_table(step)), *scoring, *next_deal])
+        return "\n".join([told, str(table_after(step.before, step.after)), *scoring, *next_deal])

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from rummy500.env import Game, MatchRecord, Rummy500Error
+from rummy500.env.aftermath import table_after
 from rummy500.play import scenes
 from rummy500.play.scenes import PERSON, Json
-from rummy500.play.wishes import Move, table_after
+from rummy500.play.wishes import Move
 
 MAX_MOVES = 20_000
 MISTAKES = 5

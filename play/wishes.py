@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rummy500.env import Game, IllegalActionError, View, action_id
+from rummy500.env.aftermath import table_after
 from rummy500.env.notation import ACTION_NAMES
 from rummy500.env.refusals import REASONS
 
@@ -51,12 +52,6 @@ def move_words(action: int) -> tuple[str, list[str]]:
     """A move's verb, and its cards or, for a draw, its source."""
     verb, *words = ACTION_NAMES[action].split()
     return verb, words[:1] if verb == "lay" else words
-
-
-def table_after(before: Game, after: Game) -> Game:
-    """The cards as a move left them, even if it ended the round and a new one has been dealt."""
-    ended = len(after.round_scores) > len(before.round_scores)
-    return (after.last_round or after) if ended else after
 
 
 def _actions_of(*verbs: str) -> list[tuple[int, list[str], Counter[str]]]:
