@@ -30,7 +30,8 @@ champion: $(VENV)/.train
 	$(BIN)/rummy500 train --config train/recipes/champion-1.toml --threads 1 --out runs/champion-1
 	$(BIN)/rummy500 train --config train/recipes/champion-2.toml --threads 1 --out runs/champion-2 \
 		--init runs/champion-1/last.safetensors
-	@echo "To ship it, copy runs/champion-2/last.safetensors to agents/champion.safetensors."
+	$(BIN)/python train/recipes/average.py runs/champion.safetensors \
+		runs/champion-1/last.safetensors runs/champion-2/last.safetensors
 
 lint: $(VENV)/.dev links
 	$(BIN)/ruff check .
