@@ -32,7 +32,7 @@ def require(holds: object, complaint: str) -> None:
 
 def source_of(route: str, work: Path) -> str:
     if route == "git":
-        return f"git+{ROOT.as_uri()}"
+        return ROOT.as_uri().replace("file://", "git+file://localhost")  # Older pips want a host.
     run(sys.executable, "-m", "build", "--outdir", work / "dist", ROOT, cwd=work)  # The wheel comes from the sdist.
     return next((work / "dist").glob("*.whl" if route == "wheel" else "*.tar.gz")).as_uri()
 
