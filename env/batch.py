@@ -25,7 +25,7 @@ from rummy500.env.files import StrPath
 from rummy500.env.game import Game, copy_of, game_of, new_games
 from rummy500.env.observation import observation_size
 from rummy500.env.options import episode_code, reward_code
-from rummy500.env.refusals import refusal
+from rummy500.env.refusals import checked_action, refusal
 from rummy500.env.rules import Rules
 from rummy500.env.view import View, view_of
 
@@ -131,7 +131,7 @@ class BatchEnv:
         moves = whole_actions(actions, self._size)
         index = first_illegal(self._legal, moves)
         if index != ALL_LEGAL:
-            action = whole_number(f"Game {index}'s action", int(moves[index]), 0, ACTION_COUNT - 1, IllegalActionError)
+            action = checked_action(int(moves[index]), f"Game {index}'s action")
             error = refusal(self.view(index), action)
             raise IllegalActionError(f"Game {index}: {error}", error.rule)
         return moves

@@ -12,7 +12,7 @@ from rummy500.env.engine.single import REFUSED, ROUND_ENDED, copy_game, deal_nex
 from rummy500.env.engine.state import GAME, MATCH_OVER, MAX_MELDS, NOBODY, Array, Record
 from rummy500.env.errors import IllegalActionError, PositionError, checked_seed, whole_number
 from rummy500.env.position import read_position
-from rummy500.env.refusals import refusal
+from rummy500.env.refusals import checked_action, refusal
 from rummy500.env.rules import Rules, packed
 from rummy500.env.text import view_text
 from rummy500.env.view import View, view_of
@@ -114,7 +114,7 @@ class Game:
     def _move(self, action: int, meld: int) -> bool:
         """True if the move ended a round."""
         if type(action) is not int or not 0 <= action < ACTION_COUNT:
-            action = whole_number("An action", action, 0, ACTION_COUNT - 1, IllegalActionError)
+            action = checked_action(action)
         outcome = try_move(self._records, action, meld)
         if outcome == REFUSED:
             raise refusal(self.view(), action)

@@ -5,7 +5,7 @@ from rummy500.env.engine import actions
 from rummy500.env.engine.cards import RANKS, Cards, minus, rank_of
 from rummy500.env.engine.legal import may_lay_off, may_leave
 from rummy500.env.engine.state import Record
-from rummy500.env.errors import IllegalActionError
+from rummy500.env.errors import IllegalActionError, whole_number
 from rummy500.env.notation import ACTION_NAMES, names_of
 from rummy500.env.view import View, view_records
 
@@ -38,6 +38,10 @@ REASONS = {
 }
 _UNMET_DRAW = {"top_or_all": "pile_needs_meld", "all": "pile_needs_mixed_meld", "deep": "deep_needs_card"}
 _UNMET_DUTY = {"top_or_all": "owes_meld", "all": "owes_mixed_meld", "deep": "owes_deepest"}
+
+
+def checked_action(action: object, what: str = "An action") -> int:
+    return whole_number(what, action, 0, actions.ACTION_COUNT - 1, IllegalActionError)
 
 
 def refusal(view: View, action: int) -> IllegalActionError:

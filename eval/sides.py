@@ -13,10 +13,10 @@ import numpy as np
 from rummy500.agents.base import Agent, CompiledAgent
 from rummy500.agents.names import agent_name, load_agent
 from rummy500.env.batch import mover_views
-from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.state import Array
-from rummy500.env.errors import IllegalActionError, Rummy500Error, shown, whole_number
+from rummy500.env.errors import IllegalActionError, Rummy500Error, shown
 from rummy500.env.files import StrPath
+from rummy500.env.refusals import checked_action
 from rummy500.env.rules import Rules
 from rummy500.env.view import View, view_of
 
@@ -121,7 +121,7 @@ class Side:
 
 def _action(answer: object, row: int) -> int:
     try:
-        return whole_number("An action", answer, 0, ACTION_COUNT - 1, IllegalActionError)
+        return checked_action(answer)
     except IllegalActionError as error:
         raise Fault(row, f"gave no action. {error} Return one of view.legal_actions().") from None
 

@@ -8,10 +8,11 @@ import numpy as np
 from rummy500.env.engine.state import Array
 from rummy500.env.errors import MAX_SEED, Rummy500Error, checked_seed
 from rummy500.env.files import StrPath
+from rummy500.env.refusals import checked_action
 from rummy500.env.render import FRAMES_A_SECOND, RENDER_MODES, checked_render_mode, render_game
 from rummy500.env.rules import Rules
 from rummy500.env.view import View
-from rummy500.train.gym_tables import Opponents, Tables, checked_action
+from rummy500.train.gym_tables import Opponents, Tables
 
 _ONLY_ROW = np.zeros(1, np.int64)
 

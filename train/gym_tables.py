@@ -20,7 +20,7 @@ from rummy500.env.files import StrPath
 from rummy500.env.game import Game, copy_of, game_of, new_games
 from rummy500.env.observation import observation_bounds, observation_size
 from rummy500.env.options import episode_code, forfeit_stake, reward_code
-from rummy500.env.refusals import refusal
+from rummy500.env.refusals import checked_action, refusal
 from rummy500.env.rules import Rules
 from rummy500.env.view import View, view_of
 from rummy500.train.gym_calls import (
@@ -194,7 +194,3 @@ class Tables:
             error = refusal(self._mover_view(int(rows[index])), int(actions[index]))
             raise IllegalActionError(f"An opponent broke a rule. {error}", error.rule)
         return actions
-
-
-def checked_action(action: object, what: str = "An action") -> int:
-    return whole_number(what, action, 0, ACTION_COUNT - 1, IllegalActionError)

@@ -13,11 +13,12 @@ from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.state import Array
 from rummy500.env.errors import MAX_SEED, Rummy500Error, checked_seed, unknown
 from rummy500.env.files import StrPath
+from rummy500.env.refusals import checked_action
 from rummy500.env.render import checked_render_mode, render_game
 from rummy500.env.rules import Rules
 from rummy500.env.view import View
 from rummy500.train.gym_env import OneSeatEnv
-from rummy500.train.gym_tables import Opponents, Tables, checked_action
+from rummy500.train.gym_tables import Opponents, Tables
 
 
 def _autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:
