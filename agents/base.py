@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol, TypeGuard, runtime_checkable
 
 import numpy as np
 
@@ -19,6 +19,11 @@ class Agent(Protocol):
 
     def act(self, view: View) -> int:
         """One of `view.legal_actions()`."""
+
+
+def is_agent(thing: object) -> TypeGuard[Agent]:
+    """A class has `act` too, but only its instances can play."""
+    return isinstance(thing, Agent) and not isinstance(thing, type)
 
 
 def mover_records(view: View) -> Array:

@@ -9,7 +9,7 @@ import sys
 import unicodedata
 from pathlib import Path
 
-from rummy500.agents.base import Agent
+from rummy500.agents.base import Agent, is_agent
 from rummy500.agents.baselines import LEVELS, Baseline
 from rummy500.agents.search import DEFAULT_ROLLOUTS, SearchAgent
 from rummy500.agents.trained import trained_agent
@@ -73,6 +73,6 @@ def _users_agent(module: str, class_name: str, seed: int) -> Agent:
             f"Cannot load the agent {module}:{class_name}: {type(error).__name__}: {error}. "
             "The module must be installed or in this folder, and the class must need no argument but seed."
         ) from error
-    if not isinstance(agent, Agent):
+    if not is_agent(agent):
         raise Rummy500Error(f"{module}:{class_name} is not an agent. Give it a method act(self, view).")
     return agent

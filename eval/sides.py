@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from rummy500.agents.base import Agent, CompiledAgent
+from rummy500.agents.base import Agent, CompiledAgent, is_agent
 from rummy500.agents.names import agent_name, load_agent
 from rummy500.env.batch import mover_views
 from rummy500.env.engine.state import Array
@@ -50,7 +50,7 @@ class Pace:
 def name_of(agent: AgentLike) -> str:
     if isinstance(agent, str | os.PathLike):
         return agent_name(agent)
-    if isinstance(agent, type) or not isinstance(agent, Agent):
+    if not is_agent(agent):
         raise Rummy500Error(f"{shown(agent)} is not an agent. Give a name, or an object with a method act(view).")
     name = getattr(agent, "name", None)
     return name if isinstance(name, str) and name.strip() else type(agent).__name__

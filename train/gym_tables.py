@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 from gymnasium import spaces
 
-from rummy500.agents.base import Agent, CompiledAgent
+from rummy500.agents.base import Agent, CompiledAgent, is_agent
 from rummy500.agents.features import MoveFeatures, features_of
 from rummy500.agents.names import load_agent
 from rummy500.env.batch import MAX_GAMES, mover_views
@@ -40,7 +40,7 @@ _MOST_DEALS = 1000  # In a row without a move for the learner.
 
 def _loaded(source: object, rules: Rules) -> Agent:
     agent = load_agent(source, seed=0) if isinstance(source, str | os.PathLike) else source
-    if isinstance(agent, type) or not isinstance(agent, Agent):
+    if not is_agent(agent):
         raise Rummy500Error(f"The opponent {shown(source)} is not an agent. Give a name, or an object with act(view).")
     if isinstance(agent, CompiledAgent):
         agent._check_rules(rules)
