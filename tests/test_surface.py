@@ -21,6 +21,10 @@ EXPORTS = {
     for module in [importlib.import_module(f"rummy500.{package}")]
     for name in module.__all__
 }
+NOT_MADE_BY_USERS = {
+    *("agents.Agent", "env.MatchRecord", "env.IllegalActionError"),
+    *("eval.Result", "eval.EvaluationError", "eval.Interrupted"),
+}
 
 
 def arguments(function):
@@ -34,7 +38,7 @@ def describe(name, thing):
     if inspect.isclass(thing):
         members = vars(thing) | dict.fromkeys(vars(thing).get("__annotations__", {}))
         for member in sorted(members):
-            if not member.startswith("_") or (member == "__init__" and name != "agents.Agent"):
+            if not member.startswith("_") or (member == "__init__" and name not in NOT_MADE_BY_USERS):
                 yield from describe(f"{name}.{member}", getattr(members[member], "__func__", members[member]))
 
 
