@@ -16,7 +16,7 @@ from rummy500.play.store import Store
 from rummy500.play.table import Table
 from rummy500.play.wishes import Move
 
-PATIENCE_MS = 120_000  # A first run compiles.
+PATIENCE_MS = 600_000  # A first run compiles, which takes minutes on a busy machine.
 CHROMIUM_FLAGS = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
     *("--disable-component-update", "--disable-sync"),

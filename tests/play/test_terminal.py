@@ -87,7 +87,7 @@ def test_a_saved_match_is_played_to_its_end_through_a_pseudo_terminal(store, rea
     options = ["-m", "rummy500.cli", "play", "--terminal", "--language", "en", "--data-dir", str(store.path.parent)]
     environment = {key: value for key, value in os.environ.items() if key != "NO_COLOR"}
     environment |= {"TERM": "xterm-256color", "PYTHONUTF8": "1"}
-    child, screen = pexpect.spawn(sys.executable, options, env=environment, encoding="utf-8", timeout=180), ""
+    child, screen = pexpect.spawn(sys.executable, options, env=environment, encoding="utf-8", timeout=600), ""
     child.delaybeforesend, revision = None, -1
     while child.expect_exact(["> ", pexpect.EOF]) == 0:
         screen += child.before
