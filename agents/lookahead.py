@@ -11,7 +11,7 @@ from rummy500.agents.encode import encode
 from rummy500.agents.mlp import MAX_WIDTH, Mlp, add_rows, output, run_hidden, start_sums
 from rummy500.agents.outlook import OUTLOOK
 from rummy500.agents.policy import policy_action, score_moves
-from rummy500.agents.race import CHANCE_SCALE, CHANCE_VALUE, win_chance
+from rummy500.agents.race import CHANCE_SCALE, CHANCE_VALUE, MARGIN_SCALE, MARGIN_VALUE, win_chance
 from rummy500.agents.state_features import STATE, STATE_SIZE
 from rummy500.env.engine.cards import BOARD_BITS, Cards, load
 from rummy500.env.engine.jit import entry, kernel
@@ -19,6 +19,7 @@ from rummy500.env.engine.legal import mover_hand
 from rummy500.env.engine.machine import copy_record, scratch
 from rummy500.env.engine.melds import OLDEST
 from rummy500.env.engine.moves import play
+from rummy500.env.engine.payoff import round_margin
 from rummy500.env.engine.sampling import sample_game, unseen_cards
 from rummy500.env.engine.state import DRAW, GAME, Array, Record
 
@@ -31,9 +32,15 @@ class Networks(NamedTuple):
     critic: Mlp
 
 
+class Worth(NamedTuple):
+    """What a position is worth to a seat."""
+
+    margin: float  # Of the round, in points.
+    chance: float  # Of winning the match.
+
+
 @kernel
-def _judge(nets: Networks, game: Record) -> float:
-    """The critic's chance that the mover wins the match."""
+def _ask_critic(nets: Networks, game: Record) -> Worth:
     outlook, state, no_actions = scratch(1, OUTLOOK)[0], scratch(1, STATE)[0], scratch(1, np.int16)[:0]
     hidden, sums = scratch(HIDDEN_SIZE, np.float32), scratch(MAX_WIDTH, np.float32)
     encode(nets.belief, game.table, mover_hand(game), no_actions, outlook, state, scratch(1, MOVE))
@@ -41,20 +48,31 @@ def _judge(nets: Networks, game: Record) -> float:
     start_sums(nets.critic, state.values[:], sums)
     add_rows(nets.critic.first, STATE_SIZE, hidden, HIDDEN_SIZE, sums)
     run_hidden(nets.critic, sums)
-    return state.chance + output(nets.critic, sums, CHANCE_VALUE) / CHANCE_SCALE
+    margin, gained = output(nets.critic, sums, MARGIN_VALUE), output(nets.critic, sums, CHANCE_VALUE)
+    return Worth(margin / MARGIN_SCALE, state.chance + gained / CHANCE_SCALE)
 
 
 @kernel
-def _roll_out(nets: Networks, game: Record, action: int, turns: int) -> float:
-    """The mover's chance after this action, judged at its draw `turns` turns on, or at the round's end."""
-    table, seat = game.table, game.table.player + 0
-    while not play(game, action, OLDEST):
-        if table.player == seat and table.phase == DRAW:
-            turns -= 1
-            if turns == 0:
-                return _judge(nets, game)
-        action = policy_action(nets.policy, nets.belief, table, mover_hand(game))
-    return win_chance(table, seat)
+def ends_rollout(game: Record, seat: int, action: int) -> bool:
+    """Play a move of the seat's rollout. True if that ends the round, or brings the seat's next draw."""
+    return play(game, action, OLDEST) or (game.table.player == seat and game.table.phase == DRAW)
+
+
+@kernel
+def judge(nets: Networks, game: Record, seat: int) -> Worth:
+    """The worth of the position in which the seat's rollout has ended."""
+    if game.table.phase == DRAW:
+        return _ask_critic(nets, game)
+    return Worth(round_margin(game.table, seat), win_chance(game.table, seat))
+
+
+@kernel
+def _roll_out(nets: Networks, game: Record, action: int) -> float:
+    """The mover's chance after this action."""
+    seat = game.table.player + 0
+    while not ends_rollout(game, seat, action):
+        action = policy_action(nets.policy, nets.belief, game.table, mover_hand(game))
+    return judge(nets, game, seat).chance
 
 
 @kernel
@@ -69,7 +87,7 @@ def _write_odds(belief: Mlp, table: Record, hand: Cards, odds: Array) -> None:
 
 @entry
 def look_ahead(
-    nets: Networks, views: Array, actions: Array, turns: int, streams: Array, odds: Array, scores: Array, chances: Array
+    nets: Networks, views: Array, actions: Array, streams: Array, odds: Array, scores: Array, chances: Array
 ) -> None:
     """Fill `scores` with the policy's, and chances[deal, action] with rollouts. All actions get the same deals."""
     table, hand = views[0].table, load(views[0].hand)
@@ -80,4 +98,4 @@ def look_ahead(
         sample_game(table, hand, table.player + 0, odds, streams[0], dealt)
         for i in range(len(actions)):
             copy_record(game, dealt)
-            chances[deal, i] = _roll_out(nets, game, actions[i] + 0, turns)
+            chances[deal, i] = _roll_out(nets, game, actions[i] + 0)

@@ -18,7 +18,6 @@ class SearchAgent(ScorerAgent):
     CANDIDATES = 4
     SCORE_GAP = 6.0  # Moves that the policy scores further below its best are not tried.
     STAGES = 4
-    TURNS = 1  # Of the searcher's own, before the critic is asked.
     DROP_ERRORS = 1.5  # Standard errors behind the leader.
     OVERRULE_ERRORS = 1.0  # Standard errors ahead of the policy's move.
 
@@ -36,7 +35,7 @@ class SearchAgent(ScorerAgent):
     def _candidates(self, views: Array, streams: Array) -> Array:
         """The policy's favourite first."""
         actions = legal_of(views)[0]
-        scores = self._look_ahead(views, actions, 0, self.TURNS, streams)[0]
+        scores = self._look_ahead(views, actions, 0, streams)[0]
         order = np.argsort(-scores, kind="stable")[: self.CANDIDATES]
         return actions[order[scores[order] >= scores.max() - self.SCORE_GAP]]
 
@@ -47,7 +46,7 @@ class SearchAgent(ScorerAgent):
             if len(actions) == 1:
                 return int(actions[0])
             deals = self._rollouts // self.STAGES // len(actions)
-            chances = np.concatenate([chances, self._look_ahead(views, actions, deals, self.TURNS, streams)[1]])
+            chances = np.concatenate([chances, self._look_ahead(views, actions, deals, streams)[1]])
             lead, error = _gains(chances, int(chances.mean(axis=0).argmax()))
             alive = lead + self.DROP_ERRORS * error > 0
             alive[0] = alive[lead.argmax()] = True

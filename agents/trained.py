@@ -41,11 +41,11 @@ class ScorerAgent(CompiledAgent):
         policy_actions(self._nets.policy, self._nets.belief, views, actions)
         return actions
 
-    def _look_ahead(self, views: Array, actions: Array, deals: int, turns: int, streams: Array) -> tuple[Array, Array]:
+    def _look_ahead(self, views: Array, actions: Array, deals: int, streams: Array) -> tuple[Array, Array]:
         """For one view: the policy's score for each action, and a row of chances for each deal."""
         scores, chances = np.empty(len(actions), np.float32), np.empty((deals, len(actions)))
         odds = np.empty((MAX_SEATS, BOARD_BITS), np.float32)
-        look_ahead(self._nets, views, np.ascontiguousarray(actions), turns, streams, odds, scores, chances)
+        look_ahead(self._nets, views, np.ascontiguousarray(actions), streams, odds, scores, chances)
         return scores, chances
 
     def _advice_rollouts(self) -> int:
@@ -56,7 +56,7 @@ class ScorerAgent(CompiledAgent):
         views, streams = mover_records(view), new_streams(0, 1)
         action, actions = int(self._choose(views, streams)[0]), legal_of(views)[0]
         deals = max(self._advice_rollouts() // len(actions), _FEWEST_DEALS)
-        chances = self._look_ahead(views, actions, deals, 1, streams)[1].mean(axis=0).clip(0, 1)
+        chances = self._look_ahead(views, actions, deals, streams)[1].mean(axis=0).clip(0, 1)
         values = dict(zip(actions.tolist(), chances.tolist(), strict=True))
         return Advice(action, values, values[action])
 

@@ -10,10 +10,12 @@ from rummy500.env.engine.state import Array
 
 
 class Decisions(NamedTuple):
-    """A row a decision, but `actions` and `moves` have a row for each of a decision's legal moves."""
+    """A row a decision, but the first four fields have a row for each of a decision's legal moves."""
 
     actions: Array
     moves: Array  # Features. No columns for a plain network.
+    tried: Array  # Whether the move gets a rollout.
+    worth: Array  # What that rollout found.
     counts: Array  # Of legal moves.
     state: Array  # State features, or the observation.
     hidden: Array  # For the critic alone.
@@ -27,6 +29,11 @@ class Decisions(NamedTuple):
         per_move, per_decision = self[:_PER_MOVE], self[_PER_MOVE:]
         return Decisions(*(a.compress(keep_moves, axis=0) for a in per_move), *(a[keep] for a in per_decision))
 
+    def only_moves(self, keep: Array) -> "Decisions":
+        """For scoring just these moves. `choice` loses its meaning."""
+        kept = Decisions(*(a[keep] for a in self[:_PER_MOVE]), *self[_PER_MOVE:])
+        return kept._replace(counts=np.add.reduceat(keep, self.offsets, dtype=np.int64))
+
     def part(self, start: int, stop: int) -> "Decisions":
         first, last = self.counts[:start].sum(), self.counts[:stop].sum()
         return Decisions(*(a[first:last] for a in self[:_PER_MOVE]), *(a[start:stop] for a in self[_PER_MOVE:]))
@@ -37,7 +44,7 @@ class Decisions(NamedTuple):
         return self.counts.cumsum() - self.counts
 
 
-_PER_MOVE = 2
+_PER_MOVE = 4
 
 
 def join(parts: list[Decisions]) -> Decisions:

@@ -1,4 +1,4 @@
-"""The two learners: how each picks its moves in play, and its loss."""
+"""The learners: how each picks its moves in play, and its loss."""
 
 from typing import Protocol
 
@@ -19,7 +19,7 @@ class Learner(Protocol):
     smoothing: float  # The λ of its returns.
 
     def choose(self, model: Model, decisions: Decisions, rng: np.random.Generator) -> Decisions:
-        """The decisions with their choice, log_chance and values filled in."""
+        """The decisions with their choice and values filled in, and whatever else the loss needs."""
 
     def losses(self, model: Model, decisions: Decisions, returns: Array, progress: float) -> dict[str, Tensor]:
         """The named terms of the loss. `progress` goes from 0 to 1 over the run."""
@@ -83,9 +83,9 @@ class DeepMonteCarlo:
         return decisions._replace(choice=choice, values=values.cpu().numpy())
 
     def losses(self, model: Model, decisions: Decisions, returns: Array, progress: float) -> dict[str, Tensor]:
-        made = decisions.offsets + decisions.choice
-        only_made = {"actions": decisions.actions[made], "moves": decisions.moves[made]}
-        scores, values = model(decisions._replace(counts=np.ones_like(decisions.counts), **only_made))
+        made = np.zeros_like(decisions.tried)
+        made[decisions.offsets + decisions.choice] = True
+        scores, values = model(decisions.only_moves(made))
         targets = model.tensor(_blend(self.settings, returns - decisions.values))
         return {
             "policy": torch.nn.functional.mse_loss(scores, targets),
@@ -93,5 +93,46 @@ class DeepMonteCarlo:
         }
 
 
+class PairedRollouts:
+    """Tries the policy's favourites on the same deal, and fits their scores' differences to those in worth.
+
+    PPO learns about a move only when it happens to play it, which a sure policy seldom does.
+    """
+
+    CANDIDATES = 4
+    SCORE_GAP = 6.0  # Moves further below the best are not tried.
+    SCORE_WORTH = 0.003  # What a point of score stands for: about what it does in a policy that PPO has trained.
+    GREED = 2.0  # Sharpens the softmax from which the move to play is drawn.
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings, self.smoothing = settings, settings.gae_lambda
+
+    @torch.no_grad()
+    def choose(self, model: Model, decisions: Decisions, rng: np.random.Generator) -> Decisions:
+        scores, values = (tensor.cpu().numpy() for tensor in model(decisions))
+        noise = rng.gumbel(size=len(scores))
+        choice = _best_of_each(self.GREED * scores + noise, decisions)
+        return decisions._replace(choice=choice, values=values, tried=self._favourites(scores + noise, decisions))
+
+    def _favourites(self, scores: Array, decisions: Decisions) -> Array:
+        """Marks none where only one move is in question."""
+        offsets, counts, tried = decisions.offsets, decisions.counts, np.zeros(len(scores), np.bool_)
+        close = scores >= np.repeat(np.maximum.reduceat(scores, offsets), counts) - self.SCORE_GAP
+        for _ in range(self.CANDIDATES):
+            tried[offsets + _best_of_each(np.where(tried, -np.inf, scores), decisions)] = True
+        return tried & close & np.repeat(np.add.reduceat(close, offsets, dtype=np.int64) > 1, counts)
+
+    def losses(self, model: Model, decisions: Decisions, returns: Array, progress: float) -> dict[str, Tensor]:
+        decisions = decisions.only_moves(decisions.tried)
+        (scores, values), rows = model(decisions), model.rows(decisions)
+        errors = self.SCORE_WORTH * scores - model.tensor(_blend(self.settings, decisions.worth))
+        means = errors.new_zeros(len(values)).index_add(0, rows, errors) / model.tensor(decisions.counts.clip(min=1))
+        return {
+            "policy": (errors - means[rows]).square().sum() / len(values) / self.SCORE_WORTH,
+            "critic": torch.nn.functional.mse_loss(values, model.tensor(returns)),
+        }
+
+
 def make_learner(settings: Settings) -> Learner:
-    return PPO(settings) if settings.learner == "ppo" else DeepMonteCarlo(settings)
+    learners = {"ppo": PPO, "dmc": DeepMonteCarlo, "rollouts": PairedRollouts}
+    return learners[settings.learner](settings)

@@ -116,6 +116,8 @@ def _check_together(plan: Plan) -> None:
     settings = plan.settings
     if settings.network == "plain" and (settings.belief or len({rules.players for rules in plan.tables}) > 1):
         raise Rummy500Error("A plain network has one table size and no belief. Use the scorer network for those.")
+    if settings.network == "plain" and settings.learner == "rollouts":
+        raise Rummy500Error("A plain network cannot learn by rollouts. Use the scorer network, or another learner.")
     if settings.games < (fewest := len(plan.tables) * len(plan.opponents)):
         raise Rummy500Error(f"games must be at least {fewest}, one for each table and opponent.")
     if settings.games * settings.steps < _MOVES_A_MINIBATCH * settings.minibatches:

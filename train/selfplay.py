@@ -1,10 +1,12 @@
 """Plays the training games, and hands over the decisions whose results are known."""
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
 
 from rummy500.agents.base import CompiledAgent
+from rummy500.agents.lookahead import Networks
 from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import derive_seeds
 from rummy500.train.experience import Decisions, join, lambda_returns
@@ -37,19 +39,22 @@ class SelfPlay:
     def collect(
         self, model: Model, learner: Learner, agents: dict[str, CompiledAgent], rng: np.random.Generator
     ) -> Harvest:
-        belief = None if model.design.network == "plain" else model.weights().net("belief")
+        nets = None if model.design.network == "plain" else Networks(*map(model.weights().net, Networks._fields))
         made, ended, examples = self._waiting, [], []
         for _ in range(self._settings.steps):
-            decisions = join([table.prepare(agents, belief) for table in self._tables])
+            decisions = join([table.prepare(agents, nets.belief if nets else None) for table in self._tables])
             if len(decisions.counts):
                 decisions = learner.choose(model, decisions, rng)
             made.append(decisions)
             if self._settings.belief:
                 first = rng.integers(_EXAMPLE_EVERY)
                 examples += [examples_from(t.games, t.deciding[first::_EXAMPLE_EVERY].copy()) for t in self._tables]
-            edges = np.cumsum([len(table.deciding) for table in self._tables[:-1]], dtype=np.int64)
-            chosen = np.split(decisions.actions[decisions.offsets + decisions.choice], edges)
-            ended += [table.step(actions) for table, actions in zip(self._tables, chosen, strict=True)]
+            spans = itertools.pairwise(np.cumsum([0, *(len(table.deciding) for table in self._tables)]))
+            for table, span in zip(self._tables, spans, strict=True):
+                own = decisions.part(*span)
+                if nets and own.tried.any():
+                    table.roll_out(own, nets, agents)
+                ended.append(table.step(own.actions[own.offsets + own.choice]))
         decisions = join(made)
         episodes, rewards = map(np.concatenate, zip(*ended, strict=True))
         returns, ready = lambda_returns(decisions, episodes, rewards, learner.smoothing)

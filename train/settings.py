@@ -16,7 +16,7 @@ class Settings:
     minutes: float = _setting(10.0, "How long to train.", 0.001, 1e6)
     decisions: int = _setting(0, "Train for this many decisions instead, which makes a run repeatable.", 0, 10**15)
     seed: int = _setting(0, "Seeds the networks, the deals and the exploration.", 0, 2**63 - 1)
-    learner: str = _setting("ppo", "PPO, or Deep Monte Carlo.", among=("ppo", "dmc"))
+    learner: str = _setting("ppo", "PPO, Deep Monte Carlo, or paired rollouts.", among=("ppo", "dmc", "rollouts"))
     opponents: str = _setting("self", "self, past, agents' names, or a mix like self=2,past=1,svaer=1.")
     win_weight: float = _setting(0.0, "The reward: 0 is the round's margin, 1 the chance of winning the match.", 0, 1)
     belief: bool = _setting(False, "Learn to infer the hidden hands, and use that in the move features.")
@@ -35,7 +35,7 @@ class Settings:
     learning_rate: float = _setting(2e-3, "Adam's, at the start. It falls to nearly 0.", 1e-8, 1)
     entropy: float = _setting(0.02, "PPO's entropy bonus, at the start. It falls to a tenth.", 0, 10)
     clip: float = _setting(0.2, "PPO's clipping range.", 0.001, 10)
-    gae_lambda: float = _setting(0.9, "PPO's advantage smoothing.", 0, 1)
+    gae_lambda: float = _setting(0.9, "The smoothing of returns, for PPO and paired rollouts.", 0, 1)
     exploration: float = _setting(0.05, "Deep Monte Carlo's chance of a random move.", 0, 1)
 
     judge: str = _setting("svaer", "The agent against which progress is measured and the best checkpoint chosen.")

@@ -3,9 +3,12 @@
 import numpy as np
 
 from rummy500.agents.base import CompiledAgent
+from rummy500.agents.baselines import Baseline
 from rummy500.agents.critic_features import HIDDEN_SIZE
 from rummy500.agents.feature_calls import encode_hidden
 from rummy500.agents.features import features_of, legal_of
+from rummy500.agents.heuristics import HABITS
+from rummy500.agents.lookahead import Networks
 from rummy500.agents.mlp import Mlp
 from rummy500.agents.race import CHANCE_SCALE, MARGIN_SCALE, VALUES, win_chance
 from rummy500.env import BatchEnv, Rules
@@ -15,6 +18,7 @@ from rummy500.env.engine.state import MAX_SEATS, Array
 from rummy500.env.engine.streams import new_streams
 from rummy500.train.experience import Decisions
 from rummy500.train.plan import SELF
+from rummy500.train.rollouts import try_moves
 
 _ROUND_BITS = 40  # An episode's number is its table, then its round, then its seat.
 
@@ -67,7 +71,8 @@ class Table:
         moves, state, hidden = self._describe(len(actions), belief)
         episode = self._episode[rows] * MAX_SEATS + self._out.player[rows]
         unmade = np.zeros(count, np.int64), np.zeros(count, np.float32), np.zeros((count, VALUES), np.float32)
-        return Decisions(actions, moves, counts[rows], state, hidden, episode, *unmade)
+        untried = np.zeros(len(actions), np.bool_), np.zeros((len(actions), VALUES), np.float32)
+        return Decisions(actions, moves, *untried, counts[rows], state, hidden, episode, *unmade)
 
     def _describe(self, moves: int, belief: Mlp | None) -> tuple[Array, Array, Array]:
         rows = self.deciding
@@ -79,6 +84,17 @@ class Table:
         )
         encode_hidden(self.games, rows, hidden)
         return features.moves, features.state, hidden
+
+    def roll_out(self, decisions: Decisions, nets: Networks, agents: dict[str, CompiledAgent]) -> None:
+        """Fill in the worth of this table's tried moves. Opponents other than baselines are taken to play as `nets`."""
+        scripted, habits = np.zeros(self._batch.size, np.bool_), np.zeros(self._batch.size, HABITS)
+        for name, seated in self._rivals.items():
+            if isinstance(agent := agents[name], Baseline):
+                scripted[seated], habits[seated] = True, agent.habits
+        tried = decisions.tried
+        rows, worth = np.repeat(self.deciding, decisions.counts)[tried], decisions.worth[tried]
+        try_moves(nets, self.games, rows, decisions.actions[tried], scripted, habits, self._streams, worth)
+        decisions.worth[tried] = worth
 
     def step(self, chosen: Array) -> tuple[Array, Array]:
         """Play on, with the learner's actions. Returns the episodes that ended, and their rewards."""

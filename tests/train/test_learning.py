@@ -28,9 +28,10 @@ QUICK = {"games": 256, "minibatches": 32, "judge": "random", "judge_matches": 8,
     [
         ({"learner": "ppo", "decisions": 250_000}, "let"),
         ({"learner": "dmc", "decisions": 300_000}, "let"),
+        ({"learner": "rollouts", "decisions": 60_000, "opponents": "let"}, "random"),
         ({"network": "plain", "decisions": 250_000}, "random"),
     ],
-    ids=["ppo", "dmc", "plain"],
+    ids=["ppo", "dmc", "rollouts", "plain"],
 )
 def test_training_learns(tmp_path, settings, opponent):
     train(tmp_path / "before", **QUICK, **settings | {"decisions": 1, "learning_rate": 1e-8})
@@ -129,6 +130,6 @@ def test_log_softmax_is_taken_over_each_decision():
 )
 def test_returns_follow_each_seat(smoothing, returns, ready):
     values = np.array([[1, 1], [2, 2], [3, 3], [4, 4]], np.float32)
-    decisions = Decisions(*[None] * 9)._replace(episode=np.array([8, 9, 8, 9]), values=values)
+    decisions = Decisions(*[None] * len(Decisions._fields))._replace(episode=np.array([8, 9, 8, 9]), values=values)
     found, known = lambda_returns(decisions, np.array([17, 8]), np.array([[-5, -5], [10, 10]]), smoothing)
     assert (found[:, 0].tolist(), known.tolist()) == (returns, ready)

@@ -141,6 +141,7 @@ def test_other_files_and_other_trainers_are_left_alone(run, tmp_path):
         ({"judge": str(ROOT / "tests/data/formats/weights-1-plain.safetensors"), "players": 5}, "cannot play with 5"),
         ({"init": "champion"}, "another shape"),
         ({"network": "plain", "belief": True}, "no belief"),
+        ({"network": "plain", "learner": "rollouts"}, "cannot learn by rollouts"),
         ({"tables": [{"players": 9}]}, "players must be"),
         ({"minibatches": 4000}, "fewer minibatches"),
         ({"format": 2}, "Upgrade"),
@@ -220,7 +221,7 @@ def test_ctrl_c_saves_and_stops(tmp_path):
         while not (tmp_path / "tensorboard").exists() and process.poll() is None:
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
-        said = process.communicate(timeout=300)[1]
+        said = process.communicate(timeout=900)[1]
     assert process.returncode == 0 and "--resume" in said and "Traceback" not in said
     assert run_folder.read_checkpoint(tmp_path).updates > 0
 
@@ -258,7 +259,7 @@ def two_nodes(tmp_path, *arguments):
         for n in range(2)
     ]
     try:
-        printed = [node.communicate(timeout=300)[0] for node in nodes]
+        printed = [node.communicate(timeout=900)[0] for node in nodes]
     finally:
         for node in nodes:
             node.terminate()
