@@ -1,5 +1,6 @@
 """The learners: how each picks its moves in play, and its loss."""
 
+from collections.abc import Callable
 from typing import Protocol
 
 import numpy as np
@@ -134,5 +135,5 @@ class PairedRollouts:
 
 
 def make_learner(settings: Settings) -> Learner:
-    learners = {"ppo": PPO, "dmc": DeepMonteCarlo, "rollouts": PairedRollouts}
+    learners: dict[str, Callable[[Settings], Learner]] = {"ppo": PPO, "dmc": DeepMonteCarlo, "rollouts": PairedRollouts}
     return learners[settings.learner](settings)
