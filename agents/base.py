@@ -26,6 +26,11 @@ def is_agent(thing: object) -> TypeGuard[Agent]:
     return isinstance(thing, Agent) and not isinstance(thing, type)
 
 
+def answers_of(agent: Agent, views: Sequence[View]) -> list[object]:
+    """What a user's agent returns for these views, unchecked. One with `act_batch` is asked once."""
+    return list(agent.act_batch(list(views))) if hasattr(agent, "act_batch") else [agent.act(view) for view in views]
+
+
 def mover_records(view: View) -> Array:
     """The records of a view that has a move to make."""
     if not isinstance(view, View):

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from rummy500.agents.base import Agent, CompiledAgent, is_agent
+from rummy500.agents.base import Agent, CompiledAgent, answers_of, is_agent
 from rummy500.agents.names import agent_name, load_agent
 from rummy500.env.batch import mover_views
 from rummy500.env.engine.state import Array
@@ -100,7 +100,7 @@ class Side:
 
     def _ask(self, views: list[View], rows: Array) -> list[int]:
         try:
-            answers = list(self.agent.act_batch(list(views))) if self.batched else [self.agent.act(v) for v in views]
+            answers = answers_of(self.agent, views)
         except (Exception, SystemExit) as error:
             raise self._blame(error, views, rows) from error
         if len(answers) != len(views):

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 from gymnasium import spaces
 
-from rummy500.agents.base import Agent, CompiledAgent, is_agent
+from rummy500.agents.base import Agent, CompiledAgent, answers_of, is_agent
 from rummy500.agents.features import MoveFeatures, features_of
 from rummy500.agents.names import load_agent
 from rummy500.env.batch import MAX_GAMES, mover_views
@@ -185,8 +185,7 @@ class Tables:
 
     def _ask(self, agent: Agent, rows: Array) -> Array:
         """A user's agent, whose answers must be checked."""
-        views = [self._mover_view(row) for row in rows.tolist()]
-        answers = list(agent.act_batch(views)) if hasattr(agent, "act_batch") else [agent.act(view) for view in views]
+        answers = answers_of(agent, [self._mover_view(row) for row in rows.tolist()])
         if len(answers) != len(rows):
             raise Rummy500Error(f"An opponent gave {len(answers)} actions for {len(rows)} views. Return one for each.")
         actions = np.array([checked_action(answer, "An opponent's action") for answer in answers], np.int64)
