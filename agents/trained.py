@@ -29,12 +29,16 @@ class Advice(NamedTuple):
     win_chance: float  # The chance after `action`.
 
 
+def networks_of(weights: Weights) -> Networks:
+    return Networks(*map(weights.net, Networks._fields))
+
+
 class ScorerAgent(CompiledAgent):
     """Plays the move that the network scores highest."""
 
     def __init__(self, weights: Weights, seed: int | None = None) -> None:
         super().__init__(seed)
-        self._nets = Networks(*map(weights.net, Networks._fields))
+        self._nets = networks_of(weights)
 
     def _choose(self, views: Array, streams: Array) -> Array:
         actions = np.empty(len(views), np.int64)

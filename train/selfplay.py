@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rummy500.agents.base import CompiledAgent
-from rummy500.agents.lookahead import Networks
+from rummy500.agents.trained import networks_of
 from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import derive_seeds
 from rummy500.train.experience import Decisions, join, lambda_returns
@@ -39,7 +39,7 @@ class SelfPlay:
     def collect(
         self, model: Model, learner: Learner, agents: dict[str, CompiledAgent], rng: np.random.Generator
     ) -> Harvest:
-        nets = None if model.design.network == "plain" else Networks(*map(model.weights().net, Networks._fields))
+        nets = None if model.design.network == "plain" else networks_of(model.weights())
         made, ended, examples = self._waiting, [], []
         for _ in range(self._settings.steps):
             decisions = join([table.prepare(agents, nets.belief if nets else None) for table in self._tables])
