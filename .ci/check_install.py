@@ -52,9 +52,11 @@ def check_table(command: Path, work: Path) -> None:
 
 def check(route: str, work: Path) -> None:
     venv.create(work / "venv", with_pip=True)
-    scripts, source = work / "venv" / ("Scripts" if os.name == "nt" else "bin"), source_of(route, work)
+    scripts = work / "venv" / ("Scripts" if os.name == "nt" else "bin")
+    source = source_of(route, work)
     install = scripts / "python", "-m", "pip", "install", "--no-compile", "-c", ROOT / "constraints.txt"
-    command, train = scripts / "rummy500", ("train", "--decisions", 2000, "--games", 64, "--out", "run")
+    command = scripts / "rummy500"
+    train = ("train", "--decisions", 2000, "--games", 64, "--out", "run")
     run(*install, f"rummy500 @ {source}", cwd=work)
     require("[train]" in run(command, *train, cwd=work, fails=True), "train does not say what to install.")
 

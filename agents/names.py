@@ -9,11 +9,11 @@ import sys
 import unicodedata
 from pathlib import Path
 
-from rummy500.agents.base import Agent, is_agent
-from rummy500.agents.baselines import LEVELS, Baseline
-from rummy500.agents.search import DEFAULT_ROLLOUTS, SearchAgent
-from rummy500.agents.trained import trained_agent
-from rummy500.agents.weights import champion_weights, load_weights
+from rummy500.agents.baselines.levels import LEVELS, Baseline
+from rummy500.agents.interface import Agent, is_agent
+from rummy500.agents.trained.scorer import trained_agent
+from rummy500.agents.trained.search import DEFAULT_ROLLOUTS, SearchAgent
+from rummy500.agents.trained.weights import champion_weights, load_weights
 from rummy500.env.errors import Rummy500Error, checked_seed, shown, unknown
 from rummy500.env.files import StrPath
 
@@ -42,7 +42,8 @@ def agent_name(name: StrPath) -> str:
 
 def load_agent(name: StrPath, seed: int | None = None) -> Agent:
     """An agent from a built-in name, a training run's folder, a weights file, or `module:Class`."""
-    name, seed = agent_name(name), secrets.randbits(_FRESH_SEED_BITS) if seed is None else checked_seed(seed)
+    name = agent_name(name)
+    seed = secrets.randbits(_FRESH_SEED_BITS) if seed is None else checked_seed(seed)
     if name in LEVELS:
         return Baseline(name, seed)
     if name == "champion":

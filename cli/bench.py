@@ -17,8 +17,8 @@ def command(seconds: float, skip_compile: bool, as_json: bool) -> None:
     """
     if math.isnan(seconds):
         raise click.BadParameter("nan is not in the range 0.01<=x<=600.", param_hint="'--seconds'")
-    from rummy500.eval.bench import run_benchmark
-    from rummy500.eval.bench_text import report_text
+    from rummy500.eval.bench.run import run_benchmark
+    from rummy500.eval.bench.text import report_text
 
     report = run_benchmark(seconds, not skip_compile, lambda what: click.echo(f"Measuring {what}...", err=True))
     click.echo(json.dumps(report, indent=2) if as_json else report_text(report))

@@ -14,8 +14,8 @@ def command(matches: int, seed: int, threads: int | None, as_json: bool) -> None
     Fails if a figure is outside its tolerance.
     """
     from rummy500.eval.calibration import Check, calibrate, checks_of
-    from rummy500.eval.export import calibration_json
-    from rummy500.eval.tables import calibration_table, print_tables
+    from rummy500.eval.reports.export import calibration_json
+    from rummy500.eval.reports.tables import calibration_table, print_tables
 
     def show(checks: list[Check]) -> None:
         if as_json:

@@ -12,7 +12,7 @@ from rummy500.cli.options import SEED, F
 
 if TYPE_CHECKING:
     from rummy500.eval import Result
-    from rummy500.eval.export import Findings
+    from rummy500.eval.reports.export import Findings
 
 T = TypeVar("T")
 INTERRUPTED = 130  # The exit status that shells give Ctrl-C.
@@ -32,7 +32,7 @@ def run_options(seed: int) -> Callable[[F], F]:
 
 
 def _destinations(_context: click.Context, _option: click.Parameter, paths: tuple[str, ...]) -> list[Path]:
-    from rummy500.eval.export import check_destination
+    from rummy500.eval.reports.export import check_destination
 
     return [check_destination(path) for path in paths]
 
@@ -73,8 +73,8 @@ def measure(work: Callable[[], T], from_results: "Callable[[list[Result]], T]", 
 
 
 def publish(findings: "Findings", as_json: bool, out: list[Path]) -> None:
-    from rummy500.eval.export import json_text, save_results
-    from rummy500.eval.tables import print_findings
+    from rummy500.eval.reports.export import json_text, save_results
+    from rummy500.eval.reports.tables import print_findings
 
     try:
         if as_json:

@@ -29,12 +29,12 @@ def command(
     data_dir: Path | None,
 ) -> None:
     """Play 500 against the computer."""
-    from rummy500.play.access import Access
     from rummy500.play.opponents import Opponents
-    from rummy500.play.server import serve
     from rummy500.play.store import Store
     from rummy500.play.table import Table
-    from rummy500.play.terminal import Terminal
+    from rummy500.play.terminal.session import Terminal
+    from rummy500.play.web.access import Access
+    from rummy500.play.web.server import serve
 
     asked = chosen_rules(rules, players, house) if rules or house or players is not None else None
     opponents = Opponents(agents)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from rummy500.eval.replay import Viewer
+    from rummy500.eval.reports.replay import Viewer
 
 _KEYS = "Enter: next move, b: back, a number: go there, q: quit"
 
@@ -19,7 +19,7 @@ def command(files: tuple[str, ...], check: bool, move: int | None, step: bool) -
     """Check match records and show their moves."""
     from rummy500.env import MatchRecord
     from rummy500.env.errors import whole_number
-    from rummy500.eval.replay import Viewer, story
+    from rummy500.eval.reports.replay import Viewer, story
 
     if check and (step or move is not None):
         raise click.UsageError("--check shows no moves. Leave out either it or --move and --step.")

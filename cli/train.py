@@ -13,7 +13,8 @@ from rummy500.train.settings import Settings
 
 def _settings_options(command: F) -> F:
     for field in reversed(dataclasses.fields(Settings)):
-        flag, among = field.name.replace("_", "-"), field.metadata["among"]
+        flag = field.name.replace("_", "-")
+        among = field.metadata["among"]
         names = f"--{flag}/--no-{flag}" if field.type is bool else f"--{flag}"
         kind = click.Choice(among, case_sensitive=False) if among else field.type
         command = click.option(names, type=kind, default=field.default, help=field.metadata["about"])(command)

@@ -7,10 +7,10 @@ from rummy500.env.aec import env, raw_env
 from rummy500.env.batch import BatchEnv, BatchStep
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.errors import IllegalActionError, NotationError, PositionError, RulesError, Rummy500Error
+from rummy500.env.formats.notation import action_id, action_name
 from rummy500.env.game import Game
-from rummy500.env.notation import action_id, action_name
 from rummy500.env.observation import observation_layout
-from rummy500.env.records import MatchRecord
+from rummy500.env.records.match import MatchRecord
 from rummy500.env.rules import Rules
 from rummy500.env.view import View
 

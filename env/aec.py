@@ -7,9 +7,10 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
+from rummy500.env.drawing.render import FRAMES_A_SECOND, RENDER_MODES, checked_render_mode, render_game
 from rummy500.env.engine.actions import ACTION_COUNT
+from rummy500.env.engine.episodes import MATCH, ROUND
 from rummy500.env.engine.melds import OLDEST
-from rummy500.env.engine.payoff import MATCH, ROUND
 from rummy500.env.engine.rounds import NEXT_EPISODE_BRANCH
 from rummy500.env.engine.single import game_observe, round_rewards
 from rummy500.env.engine.state import Array
@@ -19,11 +20,11 @@ from rummy500.env.files import StrPath
 from rummy500.env.game import Game, game_records
 from rummy500.env.observation import observation_bounds, observation_size
 from rummy500.env.options import episode_code, forfeit_stake, reward_code
-from rummy500.env.render import FRAMES_A_SECOND, RENDER_MODES, checked_render_mode, render_game
 from rummy500.env.rules import Rules
 from rummy500.env.view import View
 
-_FLOAT32, _INT8 = np.dtype(np.float32), np.dtype(np.int8)
+_FLOAT32 = np.dtype(np.float32)
+_INT8 = np.dtype(np.int8)
 
 
 class Rummy500Env(AECEnv):
@@ -48,7 +49,8 @@ class Rummy500Env(AECEnv):
         super().__init__()
         self.rules = Rules.load(rules, players)
         self.render_mode = checked_render_mode(render_mode)
-        self._episode, self._reward = episode_code(episode), reward_code(reward)
+        self._episode = episode_code(episode)
+        self._reward = reward_code(reward)
         self._forfeits = one_of("illegal", illegal, ("raise", "forfeit")) == "forfeit"
         self.possible_agents = [f"player_{seat}" for seat in range(self.rules.players)]
         self.agents: list[str] = []
@@ -123,7 +125,8 @@ class Rummy500Env(AECEnv):
             seat = self._seats[agent]
         except (KeyError, TypeError):
             seat = self._seat(agent)
-        observation, mask = np.empty(self._size, _FLOAT32), np.empty(ACTION_COUNT, _INT8)
+        observation = np.empty(self._size, _FLOAT32)
+        mask = np.empty(ACTION_COUNT, _INT8)
         game_observe(game._records, seat, observation, mask)
         if self._ended:
             mask[:] = 0
@@ -172,7 +175,8 @@ class Rummy500Env(AECEnv):
             self._finish_round(game)
         else:
             if self._rewarded:
-                self.rewards, self._rewarded = dict.fromkeys(self.agents, 0.0), False
+                self.rewards = dict.fromkeys(self.agents, 0.0)
+                self._rewarded = False
             self.agent_selection = self.possible_agents[game._player]
         if self.render_mode == "human":
             self.render()
@@ -185,7 +189,8 @@ class Rummy500Env(AECEnv):
         self._was_dead_step(None)
 
     def _pay(self, rewards: list[float]) -> None:
-        self.rewards, self._rewarded = dict(zip(self.agents, rewards, strict=True)), True
+        self.rewards = dict(zip(self.agents, rewards, strict=True))
+        self._rewarded = True
         self._accumulate_rewards()
 
     def _end(self, truncated: bool) -> None:
@@ -194,7 +199,8 @@ class Rummy500Env(AECEnv):
         self.truncations = dict.fromkeys(self.agents, truncated)
 
     def _finish_round(self, game: Game) -> None:
-        finished, rewards = game.last_round or game, np.empty(self.rules.players, np.float32)
+        finished = game.last_round or game
+        rewards = np.empty(self.rules.players, np.float32)
         round_rewards(game_records(finished), self._episode, self._reward, rewards)
         self._pay(rewards.tolist())
         if self._episode == ROUND:

@@ -58,7 +58,8 @@ class BatchEnv:
     ) -> None:
         self._size = size = whole_number("size", size, 1, MAX_GAMES)
         self._rules = Rules.load(rules, players)
-        self._episode, self._reward = episode_code(episode), reward_code(reward)
+        self._episode = episode_code(episode)
+        self._reward = reward_code(reward)
         threads = min(whole_number("threads", threads, 1, MAX_THREADS), size)
         self._shares = list(itertools.pairwise(size * part // threads for part in range(threads + 1)))
         self._pool: ThreadPoolExecutor | None = None
@@ -106,7 +107,8 @@ class BatchEnv:
 
     def view(self, index: int) -> View:
         """The view of the seat to move in one game."""
-        games, index = self._started(), whole_number("index", index, 0, self._size - 1)
+        games = self._started()
+        index = whole_number("index", index, 0, self._size - 1)
         return view_of(self._rules, games, index, int(games["table"]["player"][index]))
 
     def close(self) -> None:

@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from rummy500.env.describe import describe_game, seats_of
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.melds import OLDEST
 from rummy500.env.engine.single import REFUSED, ROUND_ENDED, copy_game, deal_next, start_games, try_move
 from rummy500.env.engine.state import GAME, MATCH_OVER, MAX_MELDS, NOBODY, Array, Record
 from rummy500.env.errors import IllegalActionError, PositionError, checked_seed, whole_number
-from rummy500.env.position import read_position
+from rummy500.env.formats.describe import describe_game, seats_of
+from rummy500.env.formats.position import read_position
+from rummy500.env.formats.text import view_text
 from rummy500.env.refusals import checked_action, refusal
 from rummy500.env.rules import Rules, packed
-from rummy500.env.text import view_text
 from rummy500.env.view import View, view_of
 
 
@@ -43,7 +43,8 @@ class Game:
         self._adopt(rules, new_games(rules, np.array([checked_seed(seed)], np.uint64)))
 
     def _adopt(self, rules: Rules, records: Array) -> None:
-        self._rules, self._records = rules, records
+        self._rules = rules
+        self._records = records
         self._player = int(records["table"]["player"][0])
         self._round_scores: tuple[list[int], ...] = ()
         self._last_round: Array | None = None
@@ -140,8 +141,11 @@ class Game:
     def clone(self) -> "Game":
         """An independent copy, which will get the same cards."""
         clone = Game.__new__(Game)
-        clone._rules, clone._records, clone._player = self._rules, copy_of(self._records), self._player
-        clone._round_scores, clone._last_round = self._round_scores, self._last_round
+        clone._rules = self._rules
+        clone._records = copy_of(self._records)
+        clone._player = self._player
+        clone._round_scores = self._round_scores
+        clone._last_round = self._last_round
         return clone
 
     __copy__ = clone

@@ -1,6 +1,6 @@
 """The options that the environments share."""
 
-from rummy500.env.engine.payoff import WIN
+from rummy500.env.engine.episodes import WIN
 from rummy500.env.errors import one_of
 from rummy500.env.rules import Rules
 

@@ -1,12 +1,12 @@
 """Says which rule an illegal move breaks. The engine has already decided that it is illegal."""
 
-from rummy500.env.describe import stored_cards
 from rummy500.env.engine import actions
 from rummy500.env.engine.cards import RANKS, Cards, minus, rank_of
 from rummy500.env.engine.legal import may_lay_off, may_leave
 from rummy500.env.engine.state import Record
 from rummy500.env.errors import IllegalActionError, whole_number
-from rummy500.env.notation import ACTION_NAMES, names_of
+from rummy500.env.formats.describe import stored_cards
+from rummy500.env.formats.notation import ACTION_NAMES, names_of
 from rummy500.env.view import View, view_records
 
 REASONS = {
@@ -75,11 +75,10 @@ def _broken_by_draw(view: View, move: Record, quiet: bool) -> str:
 
 
 def _broken_by_play(view: View, action: int, quiet: bool) -> str:
-    rules, move = view.rules, actions.ACTIONS[action]
-    hand, spent = (
-        stored_cards(view_records(view)[0]["hand"]),
-        Cards(int(move["real"]), 0, int(move["jokers"])),
-    )
+    rules = view.rules
+    move = actions.ACTIONS[action]
+    hand = stored_cards(view_records(view)[0]["hand"])
+    spent = Cards(int(move["real"]), 0, int(move["jokers"]))
     if names_of(minus(spent, hand)):
         return "not_in_hand"
     binding = view.duty is not None and rules.pile_penalty == 0
@@ -97,7 +96,8 @@ def _broken_by_play(view: View, action: int, quiet: bool) -> str:
 
 
 def _broken_on_table(view: View, action: int) -> str | None:
-    rules, move = view.rules, actions.ACTIONS[action]
+    rules = view.rules
+    move = actions.ACTIONS[action]
     if move["kind"] == actions.SET:
         return None if rules.sets else "no_sets"
     if move["kind"] == actions.RUN:

@@ -4,7 +4,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rummy500.env.describe import (
+from rummy500.env.engine.actions import ACTION_COUNT
+from rummy500.env.engine.single import take_view, view_legal, view_observe, view_sample, view_takers
+from rummy500.env.engine.state import GAME, MAX_MELDS, VIEW, Array, Record
+from rummy500.env.errors import checked_seed, whole_number
+from rummy500.env.formats.describe import (
     describe_duty,
     describe_melds,
     describe_table,
@@ -13,14 +17,11 @@ from rummy500.env.describe import (
     stack_names,
     stored_names,
 )
-from rummy500.env.engine.actions import ACTION_COUNT
-from rummy500.env.engine.single import take_view, view_legal, view_observe, view_sample, view_takers
-from rummy500.env.engine.state import GAME, MAX_MELDS, VIEW, Array, Record
-from rummy500.env.errors import checked_seed, whole_number
-from rummy500.env.notation import board_names
+from rummy500.env.formats.notation import board_names
+from rummy500.env.formats.text import view_text
+from rummy500.env.history import History
 from rummy500.env.observation import observation_size
 from rummy500.env.rules import Rules
-from rummy500.env.text import view_text
 
 if TYPE_CHECKING:
     from rummy500.env.game import Game
@@ -32,7 +33,8 @@ class View:
     Lists with an entry a seat are in seat order. Cards are given by name.
     """
 
-    __slots__ = ("_records", "_rules")
+    __slots__ = ("_history", "_records", "_rules")
+    _history: History
     _records: Array
     _rules: Rules
 
@@ -104,6 +106,11 @@ class View:
         """The mover's duty after a pile draw, with the `cards` it is about, or None."""
         return describe_duty(self._table)
 
+    @property
+    def history(self) -> History:
+        """This round's moves, oldest first, each as its seat and its action."""
+        return list(self._history)
+
     def to_dict(self) -> dict[str, Any]:
         """Everything in the view: the public keys of a position, and the seat's own hand."""
         own = {"seat": self.seat, "hand": self.hand}
@@ -122,10 +129,8 @@ class View:
 
     def observe(self) -> tuple[Array, Array]:
         """The observation and the action mask, as the environments give them."""
-        observation, mask = (
-            np.empty(observation_size(self._rules.players), np.float32),
-            np.empty(ACTION_COUNT, np.int8),
-        )
+        observation = np.empty(observation_size(self._rules.players), np.float32)
+        mask = np.empty(ACTION_COUNT, np.int8)
         view_observe(self._records, observation, mask)
         return observation, mask
 
@@ -147,10 +152,12 @@ class View:
         return view_text(self.to_dict())
 
 
-def view_of(rules: Rules, games: Array, index: int, seat: int) -> View:
+def view_of(rules: Rules, games: Array, index: int, seat: int, history: History | None = None) -> View:
     """A seat's view of one game in an array. The caller checks the index and the seat."""
     view = View()
-    view._rules, view._records = rules, np.zeros(1, VIEW)
+    view._history = history or []
+    view._rules = rules
+    view._records = np.zeros(1, VIEW)
     take_view(games, index, seat, view._records)
     return view
 
@@ -158,3 +165,12 @@ def view_of(rules: Rules, games: Array, index: int, seat: int) -> View:
 def view_records(view: View) -> Array:
     """The view's array of one record, for our compiled agents."""
     return view._records
+
+
+def view_from_records(rules: Rules, records: Array, history: History) -> View:
+    """The view in an array of one record, which it takes over."""
+    view = View()
+    view._rules = rules
+    view._records = records
+    view._history = history
+    return view

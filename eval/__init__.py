@@ -3,7 +3,7 @@
 from rummy500.eval.calibration import calibrate
 from rummy500.eval.errors import EvaluationError, Interrupted
 from rummy500.eval.evaluation import evaluate
-from rummy500.eval.export import save_results
+from rummy500.eval.reports.export import save_results
 from rummy500.eval.result import Result
 from rummy500.eval.tournaments import Tournament, tournament
 

@@ -25,7 +25,9 @@ TARGETS = (
     Target("Svær against three Let", "svaer", "let", 4, 0.89, (0.84, 0.94)),
     Target("Svær against three Mellem", "svaer", "mellem", 4, 0.35, (0.30, 0.40)),
 )
-ROUNDS_LABEL, PUBLISHED_ROUNDS, ALLOWED_ROUNDS = "Rounds in a two-player match", 7.0, (6.0, 8.0)
+ROUNDS_LABEL = "Rounds in a two-player match"
+PUBLISHED_ROUNDS = 7.0
+ALLOWED_ROUNDS = (6.0, 8.0)
 
 
 class Check(NamedTuple):
@@ -44,7 +46,8 @@ def calibrate(
     *, matches: int = 10_000, seed: int | None = 2026, threads: int | None = None, progress: bool = False
 ) -> list[Check]:
     """Play each published pairing. A check has `label`, `published`, `allowed`, `ours`, `within` and `result`."""
-    seed, contests = checked_seed(seed), []
+    seed = checked_seed(seed)
+    contests = []
     for target in TARGETS:
         rules = Rules.preset("danish", target.players)
         contests += contests_against(target.agent, [target.opponent], rules, matches, seed)

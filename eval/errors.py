@@ -16,7 +16,8 @@ class EvaluationError(Rummy500Error):
 
     def __init__(self, message: str, seed: int | None = None, position: dict[str, Any] | None = None) -> None:
         super().__init__(message)
-        self.seed, self.position = seed, position
+        self.seed = seed
+        self.position = position
         self.results: list[Result] = []
 
 

@@ -9,18 +9,19 @@ from rummy500.env.batch import MAX_THREADS
 from rummy500.env.errors import Rummy500Error, checked_seed, whole_number
 from rummy500.env.files import StrPath
 from rummy500.env.rules import Rules
+from rummy500.eval.arena.matches import Pairing, Played, agent_seed
+from rummy500.eval.arena.recording import Recorder
+from rummy500.eval.arena.schedule import available_cores, played_batches
+from rummy500.eval.arena.sides import AgentLike, Side
+from rummy500.eval.arena.tally import AGENT, TALLY
 from rummy500.eval.errors import EvaluationError, Interrupted
-from rummy500.eval.matches import Pairing, Played, agent_seed
 from rummy500.eval.progress import progress_report
-from rummy500.eval.recording import Recorder
 from rummy500.eval.result import Result
-from rummy500.eval.schedule import available_cores, played_batches
-from rummy500.eval.sequential import SequentialTest
-from rummy500.eval.sides import AgentLike, Side
-from rummy500.eval.tally import AGENT, TALLY
+from rummy500.eval.stats.sequential import SequentialTest
 
 MAX_MATCHES = 1_000_000
-USUAL_MATCHES, SEQUENTIAL_MATCHES = 2000, 40_000
+USUAL_MATCHES = 2000
+SEQUENTIAL_MATCHES = 40_000
 
 
 def evaluate(
@@ -60,11 +61,14 @@ class Contest:
     ) -> None:
         usual = SEQUENTIAL_MATCHES if sprt else USUAL_MATCHES
         matches = usual if matches is None else whole_number("matches", matches, 1, MAX_MATCHES)
-        self.matches, self._players = matches + -matches % rules.players, rules.players
+        self.matches = matches + -matches % rules.players
+        self._players = rules.players
         self._pairing = Pairing(*sides, rules, seed, keep_moves=record is not None)
         self.recorder = None if record is None else Recorder(record, self._pairing)
         self._test = SequentialTest(rules.players) if sprt else None
-        self._tallies, self._done, self._complete = np.zeros(self.matches, TALLY), 0, False
+        self._tallies = np.zeros(self.matches, TALLY)
+        self._done = 0
+        self._complete = False
         self.label = " against ".join(side.name for side in sides)
 
     def play(self, threads: int, report: Callable[[int], None]) -> None:
@@ -99,7 +103,9 @@ class Contest:
 
     def results(self) -> list[Result]:
         """The result of the whole deals so far, if there are any."""
-        pairing, deals, verdict = self._pairing, self._deals(), self._test.verdict if self._test else None
+        pairing = self._pairing
+        deals = self._deals()
+        verdict = self._test.verdict if self._test else None
         agent, opponent = (side.name for side in pairing.sides)
         result = Result(agent, opponent, pairing.rules, pairing.seed, deals, verdict, self._complete)
         return [result] if len(deals) else []
@@ -115,7 +121,8 @@ def contests_against(
     record: StrPath | None = None,
 ) -> list[Contest]:
     seed = checked_seed(seed)
-    own, others = Side(agent, rules, agent_seed(seed, 0)), [Side(o, rules, agent_seed(seed, 1)) for o in opponents]
+    own = Side(agent, rules, agent_seed(seed, 0))
+    others = [Side(o, rules, agent_seed(seed, 1)) for o in opponents]
     return [Contest((own, other), rules, matches, seed, sprt, record) for other in others]
 
 

@@ -35,7 +35,8 @@ def _bar(total: int) -> Iterator[Report]:
         progress.TextColumn("{task.fields[left]}"),
     )
     with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task, began = bar.add_task("", total=total, left=""), time.monotonic()
+        task = bar.add_task("", total=total, left="")
+        began = time.monotonic()
 
         def report(label: str, done: int) -> None:
             # Rich's own estimate starts at the first result, and is far off when slow matches end together.

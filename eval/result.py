@@ -9,8 +9,8 @@ from typing import Any
 
 from rummy500.env.engine.state import Array
 from rummy500.env.rules import Rules
-from rummy500.eval.intervals import Interval, rate_interval, ratio_interval
-from rummy500.eval.tally import AGENT, OPPONENT
+from rummy500.eval.arena.tally import AGENT, OPPONENT
+from rummy500.eval.stats.intervals import Interval, rate_interval, ratio_interval
 
 
 @functools.cache
@@ -144,5 +144,6 @@ class Result:
     def _mirrored(self) -> "Result":
         """The same two-player matches from the opponent's side."""
         tallies = self._tallies.copy()
-        tallies["sides"], tallies["margin"] = self._tallies["sides"][..., ::-1], -tallies["margin"]
+        tallies["sides"] = self._tallies["sides"][..., ::-1]
+        tallies["margin"] = -tallies["margin"]
         return replace(self, agent=self.opponent, opponent=self.agent, _tallies=tallies)

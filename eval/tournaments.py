@@ -9,12 +9,12 @@ import numpy as np
 from rummy500.env.errors import Rummy500Error, checked_seed, shown
 from rummy500.env.files import StrPath
 from rummy500.env.rules import Rules
+from rummy500.eval.arena.matches import agent_seed
+from rummy500.eval.arena.sides import AgentLike, Side, name_of
+from rummy500.eval.arena.tally import AGENT, OPPONENT
 from rummy500.eval.evaluation import Contest, play_contests
-from rummy500.eval.matches import agent_seed
-from rummy500.eval.ratings import Duel, Rating, rate
 from rummy500.eval.result import Result, style_of
-from rummy500.eval.sides import AgentLike, Side, name_of
-from rummy500.eval.tally import AGENT, OPPONENT
+from rummy500.eval.stats.ratings import Duel, Rating, rate
 
 ANCHOR = "svaer"
 MAX_AGENTS = 64
@@ -32,7 +32,8 @@ class Tournament:
         met = {name for r in played if ANCHOR in (r.agent, r.opponent) for name in (r.agent, r.opponent)}
         if strangers := [name for name in names[1:] if name not in met]:
             raise Rummy500Error(f"Ratings start from {ANCHOR}. Add a result against it for: {', '.join(strangers)}.")
-        self.rules, self.seed = played[0].rules, played[0].seed
+        self.rules = played[0].rules
+        self.seed = played[0].seed
         duels = [Duel(names.index(r.agent), names.index(r.opponent), r._won(AGENT), r._won(OPPONENT)) for r in played]
         rated = zip(names, rate(duels, len(names), self.rules.players), strict=True)
         self.ratings: dict[str, Rating] = dict(sorted(rated, key=lambda item: -item[1].elo))
@@ -81,7 +82,8 @@ def tournament(
 
     With more than two seats a pair meets twice, each agent once alone. The other arguments are those of `evaluate`.
     """
-    rules, seed = Rules.load(rules, players), checked_seed(seed)
+    rules = Rules.load(rules, players)
+    seed = checked_seed(seed)
     sides = [Side(agent, rules, agent_seed(seed, i), name) for i, (name, agent) in enumerate(_entrants(agents).items())]
     pairs = [(later, earlier) for earlier, later in itertools.combinations(sides, 2)]  # Svær's come first.
     if rules.players > 2:

@@ -11,10 +11,10 @@ NEEDS_rllib := $(TORCH) "ray[rllib]"
 NEEDS_lowest := $(shell sed -nE 's/^ *"(gymnasium|pettingzoo)>=([0-9.]+)",/\1==\2/p' pyproject.toml) moviepy
 
 TESTS_sb3 := tests/integration/test_sb3.py -k subprocesses
-TESTS_torchrl := tests/integration/test_aec_adapters.py tests/integration/test_gym_env.py -k "torchrl or video"
+TESTS_torchrl := tests/integration/test_aec_adapters.py tests/train/gym/test_gym_env.py -k "torchrl or video"
 TESTS_tianshou := tests/integration/test_aec_adapters.py -k tianshou
 TESTS_rllib := tests/integration/test_aec_adapters.py -k rllib
-TESTS_lowest := tests/integration/test_gym_env.py tests/env/test_pettingzoo.py tests/env/test_picture.py
+TESTS_lowest := tests/train/gym/test_gym_env.py tests/env/test_pettingzoo.py tests/env/drawing/test_picture.py
 
 .PHONY: integrations
 .PRECIOUS: $(INTEGRATION_VENVS)/%/.ready

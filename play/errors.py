@@ -8,7 +8,8 @@ class TableError(Rummy500Error):
 
     def __init__(self, key: str, message: str, status: int = 409) -> None:
         super().__init__(message)
-        self.key, self.status = key, status
+        self.key = key
+        self.status = status
 
 
 def error_key(error: Rummy500Error) -> str:

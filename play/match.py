@@ -73,7 +73,8 @@ class Match:
 
     def state(self) -> Json:
         """All that the person may see. Between rounds, `ended` has the last one as its cards lay."""
-        game, view = self.game, self.game.view(PERSON)
+        game = self.game
+        view = game.view(PERSON)
         last = None if self._rounds[-1].gestures else game.last_round
         return {
             "id": self.id,
@@ -95,7 +96,8 @@ class Match:
 
 def _log(played: _Round) -> list[Json]:
     """An event a move, except that a long meld is one."""
-    game, log = played.dealt.clone(), []
+    game = played.dealt.clone()
+    log = []
     for gesture in played.gestures:
         events = []
         for move in gesture:

@@ -51,7 +51,8 @@ class Opponents:
 
     def warm_up(self) -> None:
         """Compile what a first match needs, while the person is still choosing one."""
-        game, agent = Game(), load_agent(DEFAULT_LEVEL)
+        game = Game()
+        agent = load_agent(DEFAULT_LEVEL)
         view = game.clone().view()
         view.melds_taking(0)
         while not game.round_scores:  # All of a round comes first, since Numba compiles one thing at a time.

@@ -53,7 +53,9 @@ def describe_move(view: View, move: Move) -> Json:
 
 def event(before: Game, move: Move, after: Game) -> Json:
     """A line of the log."""
-    seat, old, new = before.current_player, before.view(PERSON), table_after(before, after).view(PERSON)
+    seat = before.current_player
+    old = before.view(PERSON)
+    new = table_after(before, after).view(PERSON)
     told = {"seat": seat} | describe_move(old, move)
     if told["verb"] == "stock" and new.stock_size == old.stock_size:
         told["verb"] = "pass"

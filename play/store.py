@@ -79,7 +79,8 @@ class Store:
                 f"INSERT INTO matches VALUES (NULL, 0, {_NOW}, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 (*settings, *_progress(match)),
             )
-        match.id, match.revision = added.lastrowid or 0, 0
+        match.id = added.lastrowid or 0
+        match.revision = 0
 
     def update(self, match: Match) -> None:
         """Save the match, unless it has been changed since it was loaded."""
@@ -103,7 +104,8 @@ class Store:
             match = Match(Rules.from_dict(json.loads(row["rules"])), row["opponent"], int(row["seed"]), gestures)
         except (ValueError, TypeError, RecursionError):  # The cause could name a hidden card.
             raise TableError("damaged", f"Saved match {match_id} is damaged. Start a new one.") from None
-        match.id, match.revision = row["id"], row["revision"]
+        match.id = row["id"]
+        match.revision = row["revision"]
         return match
 
     def recent(self) -> list[Json]:

@@ -16,7 +16,8 @@ class Table:
     """Each change is saved before it returns. If saving fails, load the match again."""
 
     def __init__(self, store: Store, opponents: Opponents) -> None:
-        self.store, self.opponents = store, opponents
+        self.store = store
+        self.opponents = opponents
         self._thinking = threading.Lock()  # A user's agent need not be safe on several threads.
 
     def start(self, rules: Rules, opponent: str) -> Match:

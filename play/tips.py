@@ -15,8 +15,10 @@ ALTERNATIVES = 4
 
 def tip(game: Game, adviser: str, opponents: Opponents) -> Json:
     """The adviser's `move`, and the best `others`. Each has the champion's `chance` of winning after it."""
-    view, adviser = game.view(), one_of("adviser", adviser, ADVISERS)
-    agent, advice = opponents.agent(adviser), opponents.agent(JUDGE).advise(view)
+    view = game.view()
+    adviser = one_of("adviser", adviser, ADVISERS)
+    agent = opponents.agent(adviser)
+    advice = opponents.agent(JUDGE).advise(view)
     action = advice.action if adviser == JUDGE else agent.act(view)
     others = sorted((other for other in advice.values if other != action), key=lambda other: -advice.values[other])
     return {

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rummy500.env import Game, IllegalActionError, View, action_id
 from rummy500.env.aftermath import table_after
-from rummy500.env.notation import ACTION_NAMES
+from rummy500.env.formats.notation import ACTION_NAMES
 from rummy500.env.refusals import REASONS
 
 VERBS = ("draw", "meld", "lay", "discard")
@@ -59,7 +59,8 @@ def _actions_of(*verbs: str) -> list[tuple[int, list[str], Counter[str]]]:
     return [(action, cards, Counter(map(in_hand, cards))) for action, verb, cards in words if verb in verbs]
 
 
-_OPENINGS, _LAY_OFFS = _actions_of("meld"), _actions_of("lay")
+_OPENINGS = _actions_of("meld")
+_LAY_OFFS = _actions_of("lay")
 
 
 def _refusal(rule: str) -> IllegalActionError:
@@ -92,13 +93,15 @@ class _Search:
     """Lays the wish's cards on one meld, in every order that the engine accepts."""
 
     def __init__(self, game: Game, wish: Wish) -> None:
-        self.game, self.wish = game, wish
+        self.game = game
+        self.wish = wish
         self.seen: set[tuple[int, tuple[str, ...], int]] = set()
         self.found: list[tuple[int, Way]] = []  # Each with the penalty that it would leave.
         self.obstacles: list[tuple[int, bool, str]] = []  # Cards laid, whether the engine refused, and the rule.
 
     def run(self) -> list[Way]:
-        count, cards = len(self.game.view().melds), Counter(self.wish.cards)
+        count = len(self.game.view().melds)
+        cards = Counter(self.wish.cards)
         if self.wish.verb == "meld":
             self._extend(self.game, count, cards, ())
         for meld in range(count if self.wish.verb == "lay" else 0):
@@ -125,7 +128,8 @@ class _Search:
                 self.obstacles.append((laid, True, error.rule))
                 continue
             table = table_after(game, after).view(game.current_player).to_dict()
-            shape, penalty = tuple(table["melds"][meld]["cards"]), table["penalties"][game.current_player]
+            shape = tuple(table["melds"][meld]["cards"])
+            penalty = table["penalties"][game.current_player]
             if (meld, shape, penalty) in self.seen:
                 continue
             self.seen.add((meld, shape, penalty))

@@ -26,7 +26,7 @@ def train(
     from rummy500.env.files import read_settings
 
     try:
-        from rummy500.train.trainer import run_training
+        from rummy500.train.run.trainer import run_training
     except ModuleNotFoundError as error:
         if (error.name or "").partition(".")[0] not in _NEEDED:
             raise
@@ -49,7 +49,8 @@ def _overridden(saved: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
             return changes if isinstance(fields, dict) else fields  # The one that `make_plan` must refuse.
         return with_field_names(fields, "The settings") | with_field_names(changes, "house")
 
-    saved, given = dict(saved), dict(given)
+    saved = dict(saved)
+    given = dict(given)
     if "minutes" in given:
         saved.pop("decisions", None)
     if "rules" in given:

@@ -15,7 +15,7 @@ from rummy500.env.engine.cards import (
     suit_step,
 )
 from rummy500.env.engine.jit import kernel
-from rummy500.env.engine.state import MAX_CARDS, Array, record
+from rummy500.env.engine.state import MAX_CARDS, Array, as_int, record
 
 # ACTION.kind. The first three are also the ids of their only action.
 DRAW_STOCK, DRAW_TOP, DRAW_PILE, DRAW_DEEP, RUN, SET, LAY_LOW, LAY_HIGH, LAY_SET, SWAP, DISCARD = range(11)
@@ -103,7 +103,7 @@ def deep_draw(depth: int) -> int:
 def spent(action: int) -> Cards:
     """The cards that a move takes from the hand."""
     move = ACTIONS[action]
-    return Cards(move.real, 0, move.jokers + 0)
+    return Cards(move.real, 0, as_int(move.jokers))
 
 
 @kernel

@@ -3,29 +3,20 @@
 import numpy as np
 
 from rummy500.env.engine.actions import ACTION_COUNT, NO_ACTION
+from rummy500.env.engine.episodes import MOVED, TERMINATED, TRUNCATED, advance, restart
+from rummy500.env.engine.intrinsics import prefetch
 from rummy500.env.engine.jit import entry, kernel
 from rummy500.env.engine.legal import is_listed, list_legal, mover_hand
-from rummy500.env.engine.machine import prefetch
-from rummy500.env.engine.melds import OLDEST
-from rummy500.env.engine.moves import play
 from rummy500.env.engine.observe import write_mask, write_observation
-from rummy500.env.engine.payoff import episode_is_over, is_truncated, write_rewards
-from rummy500.env.engine.rounds import NEXT_EPISODE_BRANCH, deal, start_match
 from rummy500.env.engine.sampling import fill_view
-from rummy500.env.engine.state import CARDS, Array, Record, record
-from rummy500.env.engine.streams import below, derive
+from rummy500.env.engine.state import CARDS, Array, Record, as_int, record
+from rummy500.env.engine.streams import below
 
 # Private to the batch, so that a user who writes to the mask cannot get an illegal move played.
 LEGAL = record(count=np.int16, actions=(np.int16, ACTION_COUNT))
 ALL_LEGAL = -1
 _BUSY_BYTES = 320  # The start of a table, as far as its second seat.
 _TWO_HANDS_BYTES = 2 * CARDS.itemsize
-
-
-@kernel
-def restart(game: Record) -> None:
-    """Start a new episode, with a seed that follows from the last one's."""
-    start_match(game, derive(game.seed, NEXT_EPISODE_BRANCH))
 
 
 @kernel
@@ -36,21 +27,9 @@ def refresh_legal(game: Record, legal: Record) -> None:
 @entry
 def first_illegal(legal: Array, actions: Array) -> int:
     for i in range(len(actions)):
-        if not is_listed(legal[i].actions[:], legal[i].count + 0, actions[i]):
+        if not is_listed(legal[i].actions[:], as_int(legal[i].count), actions[i]):
             return i
     return ALL_LEGAL
-
-
-@kernel
-def finish_round(game: Record, episode: int, reward: int, rewards: Array) -> tuple[bool, bool]:
-    """Write a scored round's rewards and deal again. Tells if the episode ended, and if by truncation."""
-    write_rewards(game.table, episode, reward, rewards)
-    done, truncated = episode_is_over(game.table, episode), is_truncated(game.table, episode)
-    if done:
-        restart(game)
-    else:
-        deal(game)
-    return done, truncated
 
 
 @kernel
@@ -79,23 +58,27 @@ def step_games(
 ) -> None:
     """Play each game's action, unless it is NO_ACTION, and observe the game while it is still in the cache."""
     for i in range(start, stop):
-        game, ahead = games[i], min(i + 1, stop - 1)
+        game = games[i]
+        ahead = min(i + 1, stop - 1)
         _prefetch_game(games[ahead], legal[ahead])
-        if actions[i] != NO_ACTION and play(game, actions[i], OLDEST):
-            done[i], truncated[i] = finish_round(game, episode, reward, rewards[i])
+        outcome = MOVED if actions[i] == NO_ACTION else advance(game, actions[i], episode, reward, rewards[i])
+        if outcome >= TERMINATED:
+            done[i] = True
+            truncated[i] = outcome == TRUNCATED
+            restart(game)
         players[i] = game.table.player
-        write_observation(game.table, mover_hand(game), game.table.player + 0, observations[i])
+        write_observation(game.table, mover_hand(game), as_int(game.table.player), observations[i])
         refresh_legal(game, legal[i])
-        write_mask(legal[i].actions[:], legal[i].count + 0, masks[i])
+        write_mask(legal[i].actions[:], as_int(legal[i].count), masks[i])
 
 
 @entry
 def pick_random(legal: Array, streams: Array, out: Array) -> None:
     for i in range(len(out)):
-        out[i] = legal[i].actions[below(streams[i], legal[i].count + 0)]
+        out[i] = legal[i].actions[below(streams[i], as_int(legal[i].count))]
 
 
 @entry
 def take_mover_views(games: Array, rows: Array, views: Array) -> None:
     for i in range(len(rows)):
-        fill_view(games[rows[i]], games[rows[i]].table.player + 0, views[i])
+        fill_view(games[rows[i]], as_int(games[rows[i]].table.player), views[i])

@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
+from rummy500.env.engine.intrinsics import lowest, popcount
 from rummy500.env.engine.jit import kernel
-from rummy500.env.engine.machine import lowest, popcount
-from rummy500.env.engine.state import Array, Record
+from rummy500.env.engine.state import Array, Record, as_int
 
-SUITS, RANKS, SUIT_BITS = 4, 13, 16
+SUITS = 4
+RANKS = 13
+SUIT_BITS = 16
 ACE = 0
 JOKER = SUIT_BITS * (SUITS - 1) + RANKS  # The place after the last king.
 NO_CARD = -1
@@ -22,7 +24,9 @@ TEN_TO_KING = ACES * 0b1_1110_0000_0000
 # For each binary digit, the cards from two to nine whose number has it.
 _FACE_DIGITS = tuple(ACES * sum(1 << (n - 1) for n in range(2, 10) if n >> digit & 1) for digit in range(4))
 
-ACE_POINTS, HIGH_POINTS, LOW_POINTS = 15, 10, 5
+ACE_POINTS = 15
+HIGH_POINTS = 10
+LOW_POINTS = 5
 
 
 class Cards(NamedTuple):
@@ -95,7 +99,7 @@ def single(card: int) -> Cards:
 
 @kernel
 def whole_deck(rules: Record) -> Cards:
-    return Cards(FULL_BOARD, FULL_BOARD * (rules.decks - 1), rules.jokers + 0)
+    return Cards(FULL_BOARD, FULL_BOARD * (rules.decks - 1), as_int(rules.jokers))
 
 
 @kernel

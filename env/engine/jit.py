@@ -50,7 +50,8 @@ def _source(module: str) -> str:
 @functools.cache
 def _fingerprint(module: str) -> str:
     """Hash a module with all of ours that it imports. Numba itself watches only the one file."""
-    found, waiting = set(), [module]
+    found = set()
+    waiting = [module]
     while waiting:
         name = waiting.pop()
         if name not in found and name in sys.modules:

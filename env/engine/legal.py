@@ -42,8 +42,8 @@ from rummy500.env.engine.cards import (
     single,
     size_of,
 )
+from rummy500.env.engine.intrinsics import lowest, scratch
 from rummy500.env.engine.jit import kernel
-from rummy500.env.engine.machine import lowest, scratch
 from rummy500.env.engine.melds import Wants, load_wants
 from rummy500.env.engine.state import ALL, DEEP, DRAW, PLAY, TOP_OR_ALL, Array, Record
 
@@ -80,14 +80,17 @@ def _list_threes(first: int, second: int, third: int, jokers: int, first_id: int
 @kernel
 def list_openings(rules: Record, hand: Cards, out: Array) -> int:
     """List the melds that the hand has the cards for, whatever they would leave."""
-    held, starts = hand.once, _run_starts(rules, 3)
-    second, third = shift_down(held, 1) & starts, shift_down(held, 2) & starts
+    held = hand.once
+    starts = _run_starts(rules, 3)
+    second = shift_down(held, 1) & starts
+    third = shift_down(held, 2) & starts
     count = _list_threes(held & starts, second, third, hand.jokers, FIRST_RUN, out, 0)
     for gap in range(2, hand.jokers + 1):
         ends = held & shift_down(held, gap + 1) & _run_starts(rules, gap + 2)
         count = _list_board(ends, FIRST_RUN + (gap + 2) * REAL_CARDS, out, count)
     if rules.sets:
-        second, third = shift_suits(held, 1), shift_suits(held, 2)
+        second = shift_suits(held, 1)
+        third = shift_suits(held, 2)
         count = _list_threes(held, second, third, hand.jokers, FIRST_SET, out, count)
     return count
 
@@ -119,7 +122,8 @@ def is_quiet(table: Record) -> bool:
 @kernel
 def list_table_moves(table: Record, hand: Cards, out: Array) -> int:
     """List the melds, lay-offs and swaps that the mover could make with this hand, any duty aside."""
-    rules, wants = table.rules, load_wants(table)
+    rules = table.rules
+    wants = load_wants(table)
     count = list_openings(rules, hand, out)
     if may_lay_off(rules, table.seats[table.player].opened):
         count = _list_lay_offs(wants, hand.once, FIRST_LAY, out, count)
@@ -160,7 +164,8 @@ def can_settle(table: Record, hand: Cards, duty_cards: Cards) -> bool:
 @kernel
 def _list_draws(table: Record, hand: Cards, out: Array) -> int:
     rules = table.rules
-    out[0], out[1] = DRAW_STOCK, DRAW_TOP
+    out[0] = DRAW_STOCK
+    out[1] = DRAW_TOP
     count = 1 if rules.pile_draw == ALL else 2
     if is_quiet(table):
         return count
@@ -182,7 +187,9 @@ def _list_draws(table: Record, hand: Cards, out: Array) -> int:
 @kernel
 def _keep_dutiful(table: Record, hand: Cards, out: Array, count: int) -> int:
     """Cut a list of table moves down to those that a binding duty allows."""
-    rules, duty_cards, kept = table.rules, load(table.duty_cards), 0
+    rules = table.rules
+    duty_cards = load(table.duty_cards)
+    kept = 0
     for i in range(count):
         action = out[i]
         if settles(rules, hand, duty_cards, action) or (
@@ -207,7 +214,8 @@ def _list_plays(table: Record, hand: Cards, out: Array) -> int:
     count = 0 if is_quiet(table) else list_table_moves(table, hand, out)
     if table.owes and table.rules.pile_penalty == 0:
         return _keep_dutiful(table, hand, out, count)
-    discards, banned = board_of(hand), banned_card(table, hand)
+    discards = board_of(hand)
+    banned = banned_card(table, hand)
     if banned != NO_CARD:
         discards &= ~(1 << banned)
     if not may_leave(table.rules, hand):

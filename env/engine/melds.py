@@ -18,7 +18,7 @@ from rummy500.env.engine.cards import (
     suit_step,
 )
 from rummy500.env.engine.jit import kernel
-from rummy500.env.engine.state import MAX_RUN, MAX_SET, Record
+from rummy500.env.engine.state import MAX_RUN, MAX_SET, Record, as_int
 
 OLDEST = -1  # In place of a meld's index: the oldest meld that takes the move.
 NO_MELD = -2
@@ -117,7 +117,8 @@ def credit(table: Record, meld: Record, sign: int) -> None:
 @kernel
 def accepts(rules: Record, meld: Record, action: int) -> bool:
     """Whether this meld takes a lay-off or swap."""
-    move, wants = ACTIONS[action], meld_wants(rules, meld)
+    move = ACTIONS[action]
+    wants = meld_wants(rules, meld)
     if move.kind == LAY_LOW:
         return has(wants.low, move.card)
     if move.kind == LAY_HIGH:
@@ -137,12 +138,16 @@ def oldest_taker(table: Record, action: int) -> int:
 
 @kernel
 def open_meld(table: Record, action: int) -> None:
-    move, meld = ACTIONS[action], table.melds[table.meld_count]
+    move = ACTIONS[action]
+    meld = table.melds[table.meld_count]
     table.meld_count += 1
-    meld.is_run, meld.first, meld.size, meld.jokers = move.kind == RUN, move.card, move.size, move.named
+    meld.is_run = move.kind == RUN
+    meld.first = move.card
+    meld.size = move.size
+    meld.jokers = move.named
     for slot in range(MAX_RUN):
         meld.owners[slot] = table.player
-    store(table.melded, plus(load(table.melded), Cards(move.real, 0, move.jokers + 0)))
+    store(table.melded, plus(load(table.melded), Cards(move.real, 0, as_int(move.jokers))))
     credit(table, meld, 1)
     refresh_wants(table)
 
@@ -162,6 +167,6 @@ def add_to_meld(table: Record, action: int, index: int) -> None:
         if move.kind == LAY_LOW:
             meld.first = move.card
     meld.owners[owner_slot(meld.is_run, move.card)] = table.player
-    store(table.melded, plus(load(table.melded), Cards(move.real, 0, move.jokers + 0)))
+    store(table.melded, plus(load(table.melded), Cards(move.real, 0, as_int(move.jokers))))
     credit(table, meld, 1)
     refresh_wants(table)

@@ -28,17 +28,17 @@ from rummy500.env.engine.cards import (
 )
 from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.legal import is_quiet, may_lay_off, mover_hand, settles
-from rummy500.env.engine.melds import OLDEST, add_to_meld, lay_offs, load_wants, open_meld
-from rummy500.env.engine.rounds import deal, end_round, put_on_pile, restock, start_turn, take_from_stock
-from rummy500.env.engine.state import ALL, DEEP, PLAY, ROUND_OVER, TOP_OR_ALL, Record
+from rummy500.env.engine.melds import add_to_meld, lay_offs, load_wants, open_meld
+from rummy500.env.engine.rounds import end_round, put_on_pile, restock, start_turn, take_from_stock
+from rummy500.env.engine.state import ALL, DEEP, PLAY, TOP_OR_ALL, Record, as_int
 
 
 @kernel
 def draw_depth(table: Record, action: int) -> int:
     """The number of cards that a draw takes from the pile."""
     if action == DRAW_PILE:
-        return table.pile_size + 0
-    return 1 if action == DRAW_TOP else ACTIONS[action].size + 0
+        return as_int(table.pile_size)
+    return 1 if action == DRAW_TOP else as_int(ACTIONS[action].size)
 
 
 @kernel
@@ -68,13 +68,15 @@ def _set_hand(game: Record, hand: Cards) -> None:
 
 @kernel
 def _take_from_pile(table: Record, action: int) -> Cards:
-    depth, seat = draw_depth(table, action), table.seats[table.player]
+    depth = draw_depth(table, action)
+    seat = table.seats[table.player]
     taken = pile_top(table, depth)
     if action != DRAW_TOP:
         table.owes = True
         store(table.duty_cards, duty_of_draw(table, depth))
     elif table.rules.pile_draw == DEEP:
-        table.top_taken, table.top_copies = table.pile[table.pile_size - 1], 1
+        table.top_taken = table.pile[table.pile_size - 1]
+        table.top_copies = 1
     table.pile_size -= depth
     store(table.pile_cards, minus(load(table.pile_cards), taken))
     store(seat.known, plus(load(seat.known), taken))
@@ -116,7 +118,8 @@ def _lay(table: Record, action: int, meld: int) -> None:
     else:
         add_to_meld(table, action, meld)
     if table.top_taken != NO_CARD and has(board_of(spent(action)), table.top_taken):
-        table.top_taken, table.top_copies = NO_CARD, 0
+        table.top_taken = NO_CARD
+        table.top_copies = 0
     elif table.top_taken == JOKER and is_swap(action):
         table.top_copies += 1
 
@@ -138,7 +141,8 @@ def _discard(table: Record, card: int) -> None:
 @kernel
 def _pass_turn(game: Record) -> bool:
     """Start the next turn. False if the round ends instead."""
-    table, rules = game.table, game.table.rules
+    table = game.table
+    rules = table.rules
     if table.idle_turns >= rules.stall_turns:
         return False
     if table.stock_size == 0 and rules.reshuffles > 0 and not restock(game):
@@ -150,7 +154,8 @@ def _pass_turn(game: Record) -> bool:
 @kernel
 def _play_cards(game: Record, action: int, meld: int) -> bool:
     """Meld, lay off, swap or discard. False if that ends the round."""
-    table, hand = game.table, mover_hand(game)
+    table = game.table
+    hand = mover_hand(game)
     seat = table.seats[table.player]
     if table.owes:
         _follow_duty(table, hand, action)
@@ -174,12 +179,3 @@ def play(game: Record, action: int, meld: int) -> bool:
         return False
     end_round(game)
     return True
-
-
-@kernel
-def advance(game: Record, action: int) -> bool:
-    """Play a legal move and deal the next round if one is due. True if a round ended."""
-    ended = play(game, action, OLDEST)
-    if game.table.phase == ROUND_OVER:
-        deal(game)
-    return ended

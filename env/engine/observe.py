@@ -18,10 +18,10 @@ from rummy500.env.engine.cards import (
     no_cards,
     single,
 )
+from rummy500.env.engine.intrinsics import SPREAD_WIDTH, spread_bits
 from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.legal import banned_card
-from rummy500.env.engine.machine import SPREAD_WIDTH, spread_bits
-from rummy500.env.engine.state import DRAW, MAX_CARDS, PLAY, Array, Record
+from rummy500.env.engine.state import DRAW, MAX_CARDS, PLAY, Array, Record, as_int
 
 CARDS_UNIT = 10  # Numbers of cards are given in tens.
 POINTS_UNIT = 100
@@ -53,7 +53,8 @@ def _write_pile_order(out: Array, at: int, table: Record) -> int:
     """1 / depth for each copy in the pile: first copies, second copies, then the jokers."""
     for start in range(0, MAX_CARDS, SPREAD_WIDTH):
         spread_bits(out, at + start, 0, 0)
-    seen, jokers = 0, 0
+    seen = 0
+    jokers = 0
     for depth in range(1, table.pile_size + 1):
         card = table.pile[table.pile_size - depth]
         slot = 2 * REAL_CARDS + jokers if card == JOKER else index_of(card) + REAL_CARDS * has(seen, card)
@@ -79,12 +80,13 @@ def _write_seats(out: Array, at: int, table: Record, seat: int) -> int:
     players = table.rules.players
     for offset in range(players):
         index = seat_after(table, seat, offset)
-        other, place = table.seats[np.uint64(index)], at + offset
+        other = table.seats[np.uint64(index)]
+        place = at + offset
         _put(out, place, index == table.player)
         _put(out, place + players, other.hand_size * (1 / CARDS_UNIT))
-        _put(out, place + 2 * players, _points(other.laid + 0))
-        _put(out, place + 3 * players, _points(other.penalty + 0))
-        _put(out, place + 4 * players, _points(other.score + 0))
+        _put(out, place + 2 * players, _points(as_int(other.laid)))
+        _put(out, place + 3 * players, _points(as_int(other.penalty)))
+        _put(out, place + 4 * players, _points(as_int(other.score)))
         _put(out, place + 5 * players, other.opened)
         _put(out, place + 6 * players, other.first_turn)
     return at + SEAT_NUMBERS * players

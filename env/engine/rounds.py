@@ -14,10 +14,10 @@ from rummy500.env.engine.cards import (
     store,
     whole_deck,
 )
+from rummy500.env.engine.intrinsics import scratch
 from rummy500.env.engine.jit import kernel
-from rummy500.env.engine.machine import scratch
 from rummy500.env.engine.melds import refresh_wants
-from rummy500.env.engine.state import DRAW, MATCH_OVER, NOBODY, ROUND_OVER, Record
+from rummy500.env.engine.state import DRAW, MATCH_OVER, NOBODY, ROUND_OVER, Record, as_int
 from rummy500.env.engine.streams import STREAM, derive, shuffle
 
 NEXT_EPISODE_BRANCH = 1 << 33  # Of a seed. Its low branches deal the rounds.
@@ -27,8 +27,8 @@ NEXT_EPISODE_BRANCH = 1 << 33  # Of a seed. Its low branches deal the rounds.
 def _shuffle_stock(game: Record) -> None:
     """The order depends on the seed and the round, not on what was played in earlier rounds."""
     stream = scratch(1, STREAM)[0]
-    stream.state = derive(derive(game.seed, game.table.round + 0), game.table.stock_outs + 0)
-    shuffle(stream, game.stock, game.table.stock_size + 0)
+    stream.state = derive(derive(game.seed, as_int(game.table.round)), as_int(game.table.stock_outs))
+    shuffle(stream, game.stock, as_int(game.table.stock_size))
 
 
 @kernel
@@ -46,9 +46,11 @@ def put_on_pile(table: Record, card: int) -> None:
 
 @kernel
 def start_turn(table: Record, seat: int) -> None:
-    table.player, table.phase = seat, DRAW
+    table.player = seat
+    table.phase = DRAW
     table.progressed = table.owes = False
-    table.top_taken, table.top_copies = NO_CARD, 0
+    table.top_taken = NO_CARD
+    table.top_copies = 0
     store(table.duty_cards, no_cards())
 
 
@@ -63,13 +65,16 @@ def _clear_table(table: Record) -> None:
         seat = table.seats[index]
         store(seat.known, no_cards())
         seat.discarded = seat.passed = seat.unlaid = seat.penalty = seat.laid = 0
-        seat.hand_size, seat.last_discard = table.rules.hand_size, NO_CARD
-        seat.opened, seat.first_turn = False, True
+        seat.hand_size = table.rules.hand_size
+        seat.last_discard = NO_CARD
+        seat.opened = False
+        seat.first_turn = True
 
 
 @kernel
 def deal(game: Record) -> None:
-    table, rules = game.table, game.table.rules
+    table = game.table
+    rules = table.rules
     _clear_table(table)
     table.stock_size = list_cards(whole_deck(rules), game.stock)
     _shuffle_stock(game)
@@ -86,7 +91,8 @@ def deal(game: Record) -> None:
 def start_match(game: Record, seed: np.uint64) -> None:
     """Deal the first round. The game's rules must be in place."""
     game.seed = seed
-    game.table.round, game.table.winner = 0, NOBODY
+    game.table.round = 0
+    game.table.winner = NOBODY
     for index in range(game.table.rules.players):
         game.table.seats[index].score = game.table.seats[index].round_score = 0
     deal(game)
@@ -112,18 +118,21 @@ def restock(game: Record) -> bool:
 @kernel
 def standing(game: Record, index: int) -> int:
     """What a seat would score if the round ended now."""
-    rules, seat = game.table.rules, game.table.seats[index]
+    rules = game.table.rules
+    seat = game.table.seats[index]
     bonus = rules.going_out_bonus if seat.hand_size == 0 else 0
     return seat.laid - points_of(rules, load(game.hands[index])) + bonus - seat.penalty
 
 
 @kernel
 def _match_winner(table: Record) -> int:
-    winner, best = NOBODY, table.rules.target - 1
+    winner = NOBODY
+    best = table.rules.target - 1
     for index in range(table.rules.players):
         score = table.seats[index].score
         if score >= best:
-            winner, best = (index if score > best else NOBODY), score
+            winner = index if score > best else NOBODY
+            best = score
     return winner
 
 

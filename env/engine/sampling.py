@@ -15,9 +15,9 @@ from rummy500.env.engine.cards import (
     store,
     whole_deck,
 )
+from rummy500.env.engine.intrinsics import copy_record, scratch
 from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.legal import list_legal, mover_hand
-from rummy500.env.engine.machine import copy_record, scratch
 from rummy500.env.engine.state import MAX_CARDS, MAX_SEATS, PLAY, Array, Record
 from rummy500.env.engine.streams import next_bits, shuffle, uniform
 
@@ -60,7 +60,8 @@ def _pick(pool: Array, count: int, odds: Array, stream: Record) -> int:
     total = 0.0
     for i in range(count):
         total += odds[pool[i]]
-    left, chosen = uniform(stream) * total, 0
+    left = uniform(stream) * total
+    chosen = 0
     while chosen < count - 1 and left >= odds[pool[chosen]]:
         left -= odds[pool[chosen]]
         chosen += 1
@@ -70,7 +71,8 @@ def _pick(pool: Array, count: int, odds: Array, stream: Record) -> int:
 
 @kernel
 def _deal_unseen(game: Record, seat: int, unseen: Cards, odds: Array, stream: Record) -> None:
-    table, pool = game.table, scratch(MAX_CARDS, np.int8)
+    table = game.table
+    pool = scratch(MAX_CARDS, np.int8)
     reshuffled = size_of(load(table.recycled)) > 0
     if reshuffled:
         shuffle(stream, game.stock, list_cards(stock_candidates(table, unseen), game.stock))
@@ -96,7 +98,8 @@ def sample_game(table: Record, hand: Cards, seat: int, odds: Array, stream: Reco
     copy_record(game.table, table)
     game.seed = next_bits(stream)
     store(game.hands[seat], hand)
-    unseen, actions = unseen_cards(table, hand, seat), scratch(ACTION_COUNT, np.int16)
+    unseen = unseen_cards(table, hand, seat)
+    actions = scratch(ACTION_COUNT, np.int16)
     while True:
         _deal_unseen(game, seat, unseen, odds, stream)
         # A mover with a duty must be able to settle it. The true deal can, so this loop ends.

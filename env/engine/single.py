@@ -4,19 +4,20 @@ import numpy as np
 
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.cards import load
+from rummy500.env.engine.episodes import write_rewards
+from rummy500.env.engine.intrinsics import copy_record, scratch
 from rummy500.env.engine.jit import entry, kernel
 from rummy500.env.engine.legal import is_listed, list_legal, mover_hand
-from rummy500.env.engine.machine import copy_record, scratch
 from rummy500.env.engine.melds import OLDEST, accepts, credit, refresh_wants
 from rummy500.env.engine.moves import play
 from rummy500.env.engine.observe import write_mask, write_observation
-from rummy500.env.engine.payoff import write_rewards
 from rummy500.env.engine.rounds import deal, start_match
 from rummy500.env.engine.sampling import EVEN_ODDS, fill_view, sample_game
 from rummy500.env.engine.state import Array, Record
 from rummy500.env.engine.streams import STREAM, derive
 
-REFUSED, ROUND_ENDED = -1, -2  # From `try_move`, in place of the next player.
+REFUSED = -1
+ROUND_ENDED = -2  # From `try_move`, in place of the next player.
 _SAMPLING_BRANCH = 1 << 32  # Keeps a sample apart from the deals of the same seed.
 
 
@@ -34,7 +35,8 @@ def deal_next(games: Array) -> None:
 @entry
 def try_move(games: Array, action: int, meld: int) -> int:
     """Play the move if it is legal, and return the next player. `meld` is OLDEST or a meld's index."""
-    game, actions = games[0], scratch(ACTION_COUNT, np.int16)
+    game = games[0]
+    actions = scratch(ACTION_COUNT, np.int16)
     table = game.table
     if not is_listed(actions, list_legal(table, mover_hand(game), actions), action):
         return REFUSED
@@ -65,21 +67,25 @@ def view_legal(views: Array, out: Array) -> int:
 
 @entry
 def view_observe(views: Array, observation: Array, mask: Array) -> None:
-    view, actions = views[0], scratch(ACTION_COUNT, np.int16)
+    view = views[0]
+    actions = scratch(ACTION_COUNT, np.int16)
     write_observation(view.table, load(view.hand), view.seat, observation)
     write_mask(actions, _list_for_seat(view, actions), mask)
 
 
 @entry
 def game_observe(games: Array, seat: int, observation: Array, mask: Array) -> None:
-    table, hand, actions = games[0].table, load(games[0].hands[seat]), scratch(ACTION_COUNT, np.int16)
+    table = games[0].table
+    hand = load(games[0].hands[seat])
+    actions = scratch(ACTION_COUNT, np.int16)
     write_observation(table, hand, seat, observation)
     write_mask(actions, list_legal(table, hand, actions) if seat == table.player else 0, mask)
 
 
 @entry
 def view_sample(views: Array, seed: np.uint64, games: Array) -> None:
-    view, stream = views[0], scratch(1, STREAM)[0]
+    view = views[0]
+    stream = scratch(1, STREAM)[0]
     stream.state = derive(seed, _SAMPLING_BRANCH)
     sample_game(view.table, load(view.hand), view.seat, EVEN_ODDS, stream, games[0])
 
@@ -87,7 +93,8 @@ def view_sample(views: Array, seed: np.uint64, games: Array) -> None:
 @entry
 def view_takers(views: Array, action: int) -> int:
     """A bit for each meld that would take this lay-off or swap."""
-    table, takers = views[0].table, 0
+    table = views[0].table
+    takers = 0
     for index in range(table.meld_count):
         takers |= accepts(table.rules, table.melds[index], action) << index
     return takers

@@ -1,6 +1,7 @@
 """The records that hold a game. What everyone knows (`TABLE`) is kept apart from what is hidden."""
 
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +9,9 @@ from numpy.typing import NDArray
 # Compiled code reads a record's fields as attributes, which a type checker cannot follow.
 Record: TypeAlias = Any
 Array: TypeAlias = NDArray[Any]
+
+# Widens a record's narrow field to 64 bits. Without it, Numba compiles a kernel again for each width it is given.
+as_int = cast(Callable[[Any], int], np.int64)
 
 MAX_SEATS = 8
 MAX_JOKERS = 4

@@ -7,7 +7,7 @@ import pytest
 
 import rummy500.env
 from rummy500.env import ACTION_COUNT, BatchStep, Game, Rules, View, action_id, action_name, observation_layout
-from rummy500.env.position import KEYS
+from rummy500.env.formats.position import KEYS
 from rummy500.env.refusals import REASONS
 from rummy500.env.rules import HOUSE_FIELDS, PILE_DRAWS, PRESETS, RANGES
 

@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 
 from rummy500.agents import PolicyAgent
-from rummy500.agents.baselines import Baseline
+from rummy500.agents.baselines.levels import Baseline
 from rummy500.env import Game, MatchRecord, Rules, Rummy500Error, action_id, action_name
 from rummy500.eval import EvaluationError, Interrupted, evaluate
 

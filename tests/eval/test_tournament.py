@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from rummy500.agents.baselines import Baseline
+from rummy500.agents.baselines.levels import Baseline
 from rummy500.env import Rules, Rummy500Error
 from rummy500.eval import Tournament, evaluate, tournament
 

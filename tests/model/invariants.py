@@ -7,10 +7,10 @@ import numpy as np
 
 from model.chance import KIND_OF, KINDS, random_rules, random_style
 from rummy500.env.engine.actions import ACTION_COUNT
+from rummy500.env.engine.episodes import MATCH, MOVED, WIN, advance
+from rummy500.env.engine.intrinsics import lowest, scratch
 from rummy500.env.engine.jit import entry, kernel
 from rummy500.env.engine.legal import list_legal, mover_hand
-from rummy500.env.engine.machine import lowest, scratch
-from rummy500.env.engine.moves import advance
 from rummy500.env.engine.state import MATCH_OVER
 from rummy500.env.engine.streams import below, new_streams, uniform
 from rummy500.env.game import game_of, new_games
@@ -126,7 +126,7 @@ def _play_checked(games, odds, streams, limit):
         if progress > most_progress or idle_moves > 2 * rules.stall_turns + 1:
             return ENDLESS, moves, rounds
         moves += 1
-        if advance(game, action):
+        if advance(game, action, MATCH, WIN, scratch(8, np.float32)) != MOVED:
             rounds, progress, idle_moves = rounds + 1, 0, 0
 
 

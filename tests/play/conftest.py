@@ -8,12 +8,12 @@ import pytest
 
 from rummy500.agents import load_agent
 from rummy500.env import Rules
-from rummy500.play.access import Access
-from rummy500.play.app import create_app
 from rummy500.play.match import Match
 from rummy500.play.opponents import Opponents
 from rummy500.play.store import Store
 from rummy500.play.table import Table
+from rummy500.play.web.access import Access
+from rummy500.play.web.app import create_app
 from rummy500.play.wishes import Move
 
 PATIENCE_MS = 600_000  # A first run compiles, which takes minutes on a busy machine.

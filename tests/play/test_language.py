@@ -5,8 +5,8 @@ import pytest
 
 from rummy500.env.refusals import REASONS
 from rummy500.env.rules import HOUSE_FIELDS, PILE_DRAWS, PRESETS
-from rummy500.play.language import FOLDER, own_language
 from rummy500.play.opponents import LEVELS
+from rummy500.play.terminal.language import FOLDER, own_language
 
 TEXTS = {path.stem: json.loads(path.read_text(encoding="utf-8")) for path in FOLDER.glob("*.json")}
 

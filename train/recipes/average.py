@@ -2,7 +2,7 @@
 
 import sys
 
-from rummy500.agents.weights import Weights, load_weights
+from rummy500.agents.trained.weights import Weights, load_weights
 from rummy500.env.files import write_atomically
 
 out, *paths = sys.argv[1:]

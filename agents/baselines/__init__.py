@@ -1,0 +1,1 @@
+"""The heuristic players: `random`, Let, Mellem and Svær."""

@@ -1,0 +1,120 @@
+"""What the mover can work out once for a decision, before looking at any one move."""
+
+import numpy as np
+
+from rummy500.agents.features.v1.belief import infer_hand
+from rummy500.agents.hands.planner import Offer, Plan, best_plan, offer_for
+from rummy500.agents.nets.mlp import Mlp
+from rummy500.env.engine.cards import (
+    ACE,
+    BOARD_BITS,
+    RANKS,
+    Cards,
+    board_of,
+    copies,
+    load,
+    points_of,
+    rank_of,
+    rank_step,
+    single,
+    store,
+    suit_step,
+)
+from rummy500.env.engine.intrinsics import lowest, scratch
+from rummy500.env.engine.jit import kernel
+from rummy500.env.engine.observe import seat_after
+from rummy500.env.engine.sampling import unseen_cards
+from rummy500.env.engine.state import CARDS, MAX_SEATS, Array, Record, as_int, record
+
+FEATURE_BUDGET = 12  # Combinations of melds that a feature's plan may try.
+
+_BY_CARD = (np.float32, BOARD_BITS)
+ESTIMATES = record(
+    unseen=CARDS,
+    next_seat=np.int64,
+    next_holds=_BY_CARD,  # Chances, from 0 to 1.
+    next_or_pile=_BY_CARD,
+    others_hold=_BY_CARD,
+    in_stock=_BY_CARD,  # Expected copies.
+    stock_points=_BY_CARD,
+    hand_points=(np.float64, MAX_SEATS),  # Expected.
+)
+
+
+@kernel
+def mass(by_card: Array, board: int) -> float:
+    total = 0.0
+    while board:
+        total += by_card[lowest(board)]
+        board &= board - 1
+    return total
+
+
+@kernel
+def pair_chance(rules: Record, holds: Array, card: int) -> float:
+    """Roughly the chance that someone who holds cards with these chances has two that meld with a real card."""
+    total = 0.0
+    for place in range(3):
+        first = rank_step(card, RANKS - place)
+        middle = rank_step(first, 1)
+        last = rank_step(first, 2)
+        if rules.wrap or rank_of(middle) != ACE:
+            total += (holds[middle] if place == 0 else holds[first]) * (holds[middle] if place == 2 else holds[last])
+    if rules.sets:
+        a = holds[suit_step(card, 1)]
+        b = holds[suit_step(card, 2)]
+        c = holds[suit_step(card, 3)]
+        total += a * b + a * c + b * c - 2 * a * b * c
+    return min(total, 1.5)
+
+
+@kernel
+def quick_plan(rules: Record, hand: Cards, offer: Offer) -> Plan:
+    plan = best_plan(rules, hand, offer, False, FEATURE_BUDGET)
+    return Plan(max(plan.points, 0), plan.first, plan.left)  # A hand that may not be left just lays nothing.
+
+
+@kernel
+def seat_plan(table: Record, seat: int, hand: Cards) -> Plan:
+    """What a seat could lay at once from these cards."""
+    return quick_plan(table.rules, hand, offer_for(table, seat))
+
+
+@kernel
+def _add_opponent(table: Record, other: int, hidden: Array, out: Record) -> None:
+    unseen = load(out.unseen)
+    known = load(table.seats[other].known)
+    board = board_of(unseen) | board_of(known)
+    points = float(points_of(table.rules, known))
+    while board:
+        card = lowest(board)
+        board &= board - 1
+        expected = hidden[card] * copies(unseen, card)
+        holds = min(expected + copies(known, card), 1.0)
+        points += expected * points_of(table.rules, single(card))
+        out.in_stock[card] = max(out.in_stock[card] - expected, 0.0)
+        out.others_hold[card] = min(out.others_hold[card] + holds, 1.0)
+        if other == out.next_seat:
+            out.next_holds[card] = holds
+    out.hand_points[other] = points
+
+
+@kernel
+def write_estimates(belief: Mlp, table: Record, hand: Cards, out: Record) -> None:
+    seat = as_int(table.player)
+    hidden = scratch(BOARD_BITS, np.float32)
+    unseen = unseen_cards(table, hand, seat)
+    pile = board_of(load(table.pile_cards))
+    store(out.unseen, unseen)
+    out.next_seat = seat_after(table, seat, 1)
+    out.hand_points[seat] = points_of(table.rules, hand)
+    for card in range(BOARD_BITS):
+        out.next_holds[card] = out.others_hold[card] = 0
+        out.in_stock[card] = copies(unseen, card)
+    for other in range(table.rules.players):
+        if other != seat:
+            infer_hand(belief, table, hand, unseen, other, hidden)
+            _add_opponent(table, other, hidden, out)
+    for card in range(BOARD_BITS):
+        out.next_or_pile[card] = max(out.next_holds[card], np.float32((pile >> card) & 1))
+        out.stock_points[card] = out.in_stock[card] * points_of(table.rules, single(card))

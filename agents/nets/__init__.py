@@ -1,0 +1,1 @@
+"""Small networks that run without torch, and the file that holds their tensors."""

@@ -1,0 +1,1 @@
+"""Agents that play from trained weights: the policy, its look-ahead, search and advice."""

@@ -1,0 +1,1 @@
+"""What the environments render: the table as a picture or as text."""

@@ -1,0 +1,1 @@
+"""Cards, moves, positions and views as names, dictionaries and text."""

@@ -1,0 +1,1 @@
+"""Match records: their text, and their replay."""

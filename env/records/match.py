@@ -1,0 +1,211 @@
+"""Match records: the rules, every deal and every move, so that a match replays without the random generator."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from rummy500.env.errors import Rummy500Error, shown
+from rummy500.env.files import StrPath, read_text, write_atomically
+from rummy500.env.formats.describe import stack_names
+from rummy500.env.formats.notation import card_id
+from rummy500.env.formats.position import read_position
+from rummy500.env.game import Game, game_records
+from rummy500.env.records.text import (
+    MAX_BYTES,
+    Deal,
+    Event,
+    Move,
+    RecordReader,
+    Reshuffle,
+    Score,
+    at_line,
+    seat_name,
+    write_record,
+)
+from rummy500.env.rules import Rules
+
+_UNSAVED = "The record"
+
+
+class Step(NamedTuple):
+    """One move. The games are copies. If the move ended a round, `after.last_round` shows how its cards lay."""
+
+    before: Game
+    action: int
+    meld: int | None  # None: the oldest that takes it.
+    after: Game
+
+
+class MatchRecord:
+    """A match, finished or not, whose every move is legal. Make one with `from_moves`, `parse` or `load`."""
+
+    def __init__(self, rules: Rules, names: dict[int, str], events: list[Event], source: object = _UNSAVED) -> None:
+        self._rules = rules
+        self._names = names
+        self._events = events
+        self._source = source
+
+    @classmethod
+    def from_moves(
+        cls,
+        rules: Rules,
+        seed: int,
+        moves: Iterable[int | tuple[int, int | None]],
+        names: Sequence[str] | None = None,
+    ) -> "MatchRecord":
+        """The record of `Game(rules, seed)` with these moves: action ids, or pairs of an action and a meld."""
+        game = Game(rules, seed)
+        if names is not None and (isinstance(names, str) or len(names) != game.rules.players):
+            raise Rummy500Error(f"Give one name for each of the {game.rules.players} seats, not {shown(names)}.")
+        events: list[Event] = [_deal_of(game)]
+        for number, move in enumerate(moves, 1):
+            action, meld = move if isinstance(move, tuple | list) and len(move) == 2 else (move, None)
+            seat = game.current_player
+            stage = _stage(game)
+            try:
+                game.apply(action, meld)
+            except Rummy500Error as error:
+                raise Rummy500Error(f"Move {number}: {error}") from None
+            events.append(Move(seat, int(action), None if meld is None else int(meld)))
+            events += _consequences(game, stage)
+        return cls(game.rules, dict(enumerate(map(seat_name, names or ()))), events)
+
+    @classmethod
+    def parse(cls, text: str) -> "MatchRecord":
+        """Read a record and check its whole match. An error names the line."""
+        return cls._checked(text, _UNSAVED)
+
+    @classmethod
+    def load(cls, path: StrPath) -> "MatchRecord":
+        return cls._checked(read_text(path, MAX_BYTES), path)
+
+    @classmethod
+    def _checked(cls, text: str, source: object) -> "MatchRecord":
+        reader = RecordReader(text, source)
+        record = cls(reader.rules, reader.names, reader.events, source)
+        deque(record.steps(), maxlen=0)
+        return record
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """A name for each seat; `Seat 0` and so on where the record gives none."""
+        return tuple(self._names.get(seat, f"Seat {seat}") for seat in range(self._rules.players))
+
+    def start(self) -> Game:
+        """The game before the first move."""
+        return _Replay(self._rules, self._events, self._source).game
+
+    def steps(self) -> Iterator[Step]:
+        """For each move: the game before it, the action, the meld, and the game after it."""
+        replay = _Replay(self._rules, self._events, self._source)
+        while replay.waiting:
+            yield replay.step()
+
+    def save(self, path: StrPath) -> None:
+        data = str(self).encode()
+        if len(data) > MAX_BYTES:
+            raise Rummy500Error(f"Cannot write {path}: a record may be at most {MAX_BYTES:,} bytes. Lower max_rounds.")
+        write_atomically(path, data)
+
+    def __str__(self) -> str:
+        return write_record(self._rules, self._names, self._events)
+
+    def __repr__(self) -> str:
+        return f"<MatchRecord: {self._rules}; {sum(isinstance(event, Move) for event in self._events)} moves>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, MatchRecord) and str(self) == str(other)
+
+
+def _stage(game: Game) -> tuple[int, int]:
+    """Rounds finished and reshuffles in this round: they change just when cards are shuffled or scored."""
+    table = game_records(game)[0]["table"]
+    return int(table["round"]), int(table["stock_outs"])
+
+
+def _deal_of(game: Game) -> Deal:
+    position = game.position()
+    return Deal(position["round"] + 1, position["hands"], position["pile"], position["stock"])
+
+
+def _consequences(game: Game, before: tuple[int, int]) -> list[Event]:
+    """The scoring, deal or reshuffle that the latest move led to."""
+    now = _stage(game)
+    if now == before:
+        return []
+    if now[0] == before[0]:
+        record = game_records(game)[0]
+        return [Reshuffle(stack_names(record["stock"], record["table"]["stock_size"]))]
+    return [Score(game.round_scores[-1]), *([] if game.over else [_deal_of(game)])]
+
+
+class _Replay:
+    """Plays a record's events. Wherever the engine shuffles, the record's cards take the place of its own."""
+
+    def __init__(self, rules: Rules, events: list[Event], source: object) -> None:
+        self.game = Game(rules, 0)
+        self.waiting = deque(events)
+        self._source = source
+        self._line = 0
+        self._follow(_deal_of(self.game))
+
+    def step(self) -> Step:
+        move = self._next()
+        game = self.game
+        before = game.clone()
+        stage = _stage(game)
+        with at_line(self._source, move.line):
+            if game.over:
+                raise Rummy500Error("The match is over. Remove the lines from here on.")
+            if not isinstance(move, Move):
+                raise Rummy500Error(f"No {type(move).__name__.lower()} is due: seat {game.current_player} is to move.")
+            if move.seat != game.current_player:
+                raise Rummy500Error(f"Seat {game.current_player} is to move, not seat {move.seat}.")
+            game.apply(move.action, move.meld)
+        for due in _consequences(game, stage):
+            self._follow(due)
+        return Step(before, move.action, move.meld, game.clone())
+
+    def _next(self) -> Event:
+        self._line = self.waiting[0].line
+        return self.waiting.popleft()
+
+    def _follow(self, due: Event) -> None:
+        """Take the record's event in place of the engine's. Only a score may be left out."""
+        given = self._next() if self.waiting and type(self.waiting[0]) is type(due) else None
+        with at_line(self._source, self._line):
+            if isinstance(due, Score):
+                if isinstance(given, Score) and given.points != due.points:
+                    raise Rummy500Error(f"The round scores {' '.join(map(str, due.points))}. Correct the line.")
+            elif isinstance(due, Deal) and isinstance(given, Deal):
+                self._put_deal(given, due.number)
+            elif isinstance(due, Reshuffle) and isinstance(given, Reshuffle):
+                self._put_stock(given.stock, due.stock)
+            elif isinstance(due, Deal):
+                raise Rummy500Error(f"The round ends here, so 'round {due.number}' and its deal must come next.")
+            else:
+                raise Rummy500Error("The stock runs out here, so 'reshuffle' and the new stock must come next.")
+
+    def _put_deal(self, deal: Deal, number: int) -> None:
+        rules = self.game.rules
+        if deal.number != number:
+            raise Rummy500Error(f"This is round {number}, not round {deal.number}. Correct the number.")
+        if [len(cards) for cards in (*deal.hands, deal.pile)] != [rules.hand_size] * rules.players + [1]:
+            raise Rummy500Error(f"A deal is {rules.players} hands of {rules.hand_size}, a pile of 1 card and a stock.")
+        if not deal.stock:
+            raise Rummy500Error("This deal has no stock. Add a line with 'stock' and the rest of the deck.")
+        dealt = read_position(rules, {"hands": deal.hands, "pile": deal.pile, "stock": deal.stock}, 0)
+        games = game_records(self.game)
+        for key in ("hands", "stock"):
+            games[key] = dealt[key]
+        for key in ("pile", "pile_cards"):
+            games["table"][key] = dealt["table"][key]
+
+    def _put_stock(self, stock: list[str], recycled: list[str]) -> None:
+        if sorted(stock) != sorted(recycled):
+            raise Rummy500Error(f"The new stock is the pile less its top card, in any order: {' '.join(recycled)}.")
+        game_records(self.game)[0]["stock"][: len(stock)] = [card_id(name) for name in stock]

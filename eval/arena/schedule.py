@@ -1,0 +1,71 @@
+"""Splits a pairing's matches into batches and plays them. They come back in order, however they were played."""
+
+import os
+import time
+from collections import deque
+from collections.abc import Generator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+
+from rummy500.eval.arena.matches import Pairing, Played
+from rummy500.eval.arena.sides import Pace
+
+_BATCH_SECONDS = 1.0
+_LARGEST_BATCH = 1024
+_BATCH_GROWTH = 8
+_FIRST_USER_BATCH = 8
+_LARGEST_USER_BATCH = 256
+_QUEUED_A_THREAD = 3  # A long match at the head of the queue must not leave the other threads idle.
+_WAKE_SECONDS = 0.1  # On Windows, Ctrl-C does not end a wait.
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def played_batches(pairing: Pairing, matches: int, threads: int) -> Generator[Played, None, None]:
+    if all(side.compiled for side in pairing.sides):
+        return _on_threads(pairing, matches, threads)
+    return _on_this_thread(pairing, matches)
+
+
+def _on_this_thread(pairing: Pairing, matches: int) -> Generator[Played, None, None]:
+    """The sizes are fixed, so that an agent with a generator of its own is asked in the same order in every run."""
+    largest = _LARGEST_USER_BATCH if all(side.batched for side in pairing.sides) else 1
+    start = 0
+    while start < matches:
+        stop = min(start + min(max(start, _FIRST_USER_BATCH), largest), matches)
+        yield pairing.play(range(start, stop))
+        start = stop
+
+
+def _on_threads(pairing: Pairing, matches: int, threads: int) -> Generator[Played, None, None]:
+    """A batch is one match at first, and grows for as long as batches are quick."""
+    pace = Pace(_BATCH_SECONDS, _LARGEST_BATCH, _BATCH_GROWTH)
+    pool = ThreadPoolExecutor(threads, "rummy500-eval")
+    jobs: deque[Future[Played]] = deque()
+
+    def play(batch: range) -> Played:
+        began = time.perf_counter()
+        played = pairing.play(batch)
+        pace.note(len(batch), time.perf_counter() - began)
+        return played
+
+    start = 0
+    fair_share = max(matches // (2 * threads), 1)
+    try:
+        while start < matches or jobs:
+            while start < matches and _has_room(jobs, threads):
+                stop = min(start + min(pace.size, fair_share), matches)
+                jobs.append(pool.submit(play, range(start, stop)))
+                start = stop
+            if jobs[0].done():
+                yield jobs.popleft().result()
+            else:
+                wait([job for job in jobs if not job.done()], _WAKE_SECONDS, "FIRST_COMPLETED")
+    finally:
+        pairing.stop.set()
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _has_room(jobs: deque[Future[Played]], threads: int) -> bool:
+    return len(jobs) < _QUEUED_A_THREAD * threads and sum(not job.done() for job in jobs) < threads

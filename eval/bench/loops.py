@@ -1,0 +1,139 @@
+"""The loops that the benchmark times. Each is an endless generator that yields how much it has just done."""
+
+import contextlib
+import itertools
+import warnings
+from collections.abc import Generator
+from random import Random
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from rummy500.agents.baselines.levels import Baseline
+from rummy500.env import BatchEnv, Game, env
+from rummy500.env.engine.streams import new_streams
+from rummy500.env.game import game_records
+from rummy500.eval.bench.calls import play_on
+from rummy500.eval.evaluation import evaluate
+
+Loop: TypeAlias = Generator[int, None, None]
+
+CHUNK = 500  # Steps between looks at the clock.
+_SETTLING_STEPS = 50  # New games all draw and discard in time, which the processor would predict.
+
+
+def _aec(table: Any, gymnasium_sampler: bool = False) -> Loop:
+    random = Random(0).random
+    table.reset(seed=0)
+    while True:
+        steps = 0
+        for agent in table.agent_iter(CHUNK):
+            observation, _, terminated, truncated, _ = table.last()
+            if terminated or truncated:
+                table.step(None)
+                continue
+            if gymnasium_sampler:
+                table.step(table.action_space(agent).sample(observation["action_mask"]))
+            else:
+                legal = observation["action_mask"].view(np.bool_).nonzero()[0]
+                table.step(legal[int(random() * len(legal))])
+            steps += 1
+        if not table.agents:
+            table.reset()
+        yield steps
+
+
+def our_aec(players: int = 2, gymnasium_sampler: bool = False) -> Loop:
+    yield from _aec(env(players=players), gymnasium_sampler)
+
+
+def pettingzoo_holdem() -> Loop:
+    with warnings.catch_warnings(action="ignore"), contextlib.redirect_stdout(None):  # pygame greets on import.
+        from pettingzoo.classic.rlcard_envs import texas_holdem
+    yield from _aec(texas_holdem.env())
+
+
+def openspiel_gin_rummy(reuse_buffer: bool = False) -> Loop:
+    """With `reuse_buffer`, the observation goes into one array in place of a new list."""
+    import pyspiel
+    from open_spiel.python.observation import make_observation
+
+    game = pyspiel.load_game("gin_rummy")
+    random = Random(0).random
+    observer = make_observation(game)
+    while True:
+        state = game.new_initial_state()
+        steps = 0
+        while not state.is_terminal():
+            if not state.is_chance_node():
+                if reuse_buffer:
+                    observer.set_from(state, state.current_player())
+                else:
+                    state.observation_tensor()
+                state.legal_actions_mask()
+                steps += 1
+            legal = state.legal_actions()  # At a chance node, these are equally likely.
+            state.apply_action(legal[int(random() * len(legal))])
+        yield steps
+
+
+def rlcard_gin_rummy() -> Loop:
+    import rlcard
+
+    table = rlcard.make("gin-rummy", {"seed": 0})
+    random = Random(0).random
+    while True:
+        (state, _) = table.reset()
+        steps = 0
+        while not table.is_over():
+            legal = list(state["legal_actions"])
+            state, _ = table.step(legal[int(random() * len(legal))])
+            steps += 1
+        yield steps
+
+
+def batch(size: int, players: int = 2, threads: int = 1) -> Loop:
+    with contextlib.closing(BatchEnv(size, players=players, threads=threads)) as games:
+        games.reset(seed=0)
+        for step in itertools.count():
+            games.step(games.random_actions())
+            if step >= _SETTLING_STEPS:
+                yield size
+
+
+def svaer_against_svaer() -> Loop:
+    games = game_records(Game(seed=0))
+    habits = Baseline("svaer").habits
+    streams = new_streams(0, 1)
+    while True:
+        play_on(games, habits, streams, 20 * CHUNK)
+        yield 20 * CHUNK
+
+
+def evaluation(threads: int) -> Loop:
+    for seed in itertools.count():
+        yield evaluate("svaer", "svaer", matches=4 * CHUNK, seed=seed, threads=threads).matches
+
+
+def _middle_of_a_round() -> Game:
+    game = Game(seed=0)
+    agent = Baseline("svaer", seed=0)
+    while not game.view().melds:
+        game.apply(agent.act(game.view()))
+    return game
+
+
+def clone() -> Loop:
+    game = _middle_of_a_round()
+    while True:
+        for _ in range(CHUNK):
+            game.clone()
+        yield CHUNK
+
+
+def sample() -> Loop:
+    view = _middle_of_a_round().view()
+    while True:
+        for seed in range(CHUNK):
+            view.sample(seed)
+        yield CHUNK

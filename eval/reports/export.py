@@ -1,0 +1,104 @@
+"""Findings as JSON, CSV and HTML files."""
+
+import csv
+import io
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from rummy500.env.errors import Rummy500Error, shown
+from rummy500.env.files import StrPath, write_atomically
+from rummy500.eval.calibration import Check
+from rummy500.eval.result import Result, json_interval
+from rummy500.eval.tournaments import Tournament
+
+FORMAT_VERSION = 1
+Findings = Sequence[Result] | Tournament
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def results_of(findings: Findings) -> Sequence[Result]:
+    return findings.results if isinstance(findings, Tournament) else findings
+
+
+def _json(results: Sequence[Result], **more: Any) -> str:
+    document = {"format": FORMAT_VERSION, **more, "results": [result.to_dict() for result in results]}
+    return json.dumps(document, indent=2, allow_nan=False) + "\n"
+
+
+def json_text(findings: Findings) -> str:
+    if not isinstance(findings, Tournament):
+        return _json(findings)
+    ratings = [
+        {"agent": name, "elo": elo, "ci95": json_interval(interval), "style": findings.styles[name]}
+        for name, (elo, interval) in findings.ratings.items()
+    ]
+    return _json(findings.results, ratings=ratings)
+
+
+def calibration_json(checks: Sequence[Check]) -> str:
+    rows = [{key: getattr(c, key) for key in ("label", "published", "allowed", "ours", "within")} for c in checks]
+    return _json([check.result for check in checks if check.result], checks=rows)
+
+
+def _columns(values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Nested values as flat columns. Text that a spreadsheet would run as a formula gets an apostrophe."""
+    columns: dict[str, Any] = {}
+    for key, value in values.items():
+        if isinstance(value, list):
+            value = dict(zip(("low", "high"), value, strict=True))
+        if isinstance(value, dict):
+            columns |= _columns(value, f"{prefix}{key}_")
+        else:
+            is_formula = isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS)
+            columns[prefix + key] = f"'{value}" if is_formula else value
+    return columns
+
+
+def csv_text(findings: Findings) -> str:
+    rows = []
+    for result in results_of(findings):
+        values = result.to_dict()
+        if isinstance(findings, Tournament):
+            rating = findings.ratings[result.agent]
+            values |= {"elo": rating.elo, "elo_ci95": json_interval(rating.ci95)}
+        rows.append(_columns(values | {"format": FORMAT_VERSION}))
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(rows[0]))
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue()
+
+
+def _html_text(findings: Findings) -> str:
+    from rummy500.eval.reports.html import html_text
+
+    return html_text(findings)
+
+
+_WRITERS = {".json": json_text, ".csv": csv_text, ".html": _html_text}
+
+
+def check_destination(path: StrPath) -> Path:
+    """Refuse before a long run what would fail after it."""
+    path = Path(path)
+    if path.suffix.lower() not in _WRITERS:
+        raise Rummy500Error(f"Cannot tell which format to give {path}. End its name with {' or '.join(_WRITERS)}.")
+    try:
+        usable = path.parent.is_dir() and not path.is_dir()
+    except OSError:
+        usable = False
+    if not usable:
+        raise Rummy500Error(f"Cannot write {path}. Give the name of a file in a folder that exists.")
+    return path
+
+
+def save_results(results: Result | Sequence[Result] | Tournament, path: StrPath) -> None:
+    """Write a `.json` file, a `.csv` file or a self-contained `.html` report."""
+    findings = [results] if isinstance(results, Result) else results
+    listed = isinstance(findings, Sequence) and findings and all(isinstance(item, Result) for item in findings)
+    if not listed and not isinstance(findings, Tournament):
+        raise Rummy500Error(f"Save a result, a list of results or a tournament, not {shown(results)}.")
+    path = check_destination(path)
+    write_atomically(path, _WRITERS[path.suffix.lower()](findings).encode(errors="replace"))

@@ -1,0 +1,187 @@
+"""Findings as tables of text, for the terminal and the HTML report alike."""
+
+import math
+import sys
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rummy500.eval.calibration import Check
+from rummy500.eval.result import Result, versions
+from rummy500.eval.stats.intervals import Interval
+from rummy500.eval.stats.sequential import ERROR_RATE, EVEN_WITHIN
+from rummy500.eval.tournaments import ANCHOR, Tournament
+
+STYLE_TITLES = {
+    "takes_top": "takes top",
+    "takes_pile": "takes pile",
+    "swaps": "swaps",
+    "closes": "closes",
+    "feeds": "feeds",
+}
+_ROOM_FOR_NAMES = 44  # Above a cross table. Beyond it, the columns are numbered.
+_PIPE_WIDTH = 10_000  # In a file or a pipe, nothing is folded.
+
+
+class Table(NamedTuple):
+    title: str
+    headers: list[str]
+    rows: list[list[str]]  # The first cell names the row.
+    notes: list[str]
+
+
+def style_text(habit: str, value: float) -> str:
+    return f"{value:.2f}" if habit == "swaps" else f"{value:.1%}"
+
+
+def _span(interval: Interval, form: str) -> str:
+    return " to ".join(
+        format(bound, form) if math.isfinite(bound) else f"{bound:+}".replace("inf", "∞") for bound in interval
+    )
+
+
+def _margin(result: Result) -> str:
+    reach = result.margin_ci95[1] - result.margin
+    return f"{result.margin:+.1f}" + (f" ± {reach:.1f}" if math.isfinite(reach) else "")
+
+
+def row_labels(results: Sequence[Result]) -> list[str]:
+    """What tells each result from the others."""
+    one_agent = len({result.agent for result in results}) == 1
+    labels = [result.opponent if one_agent else f"{result.agent} against {result.opponent}" for result in results]
+    if len({(result.rules, result.seed) for result in results}) == 1:
+        return labels
+    return [f"{label} ({result.rules}; seed {result.seed})" for label, result in zip(labels, results, strict=True)]
+
+
+def provenance(results: Sequence[Result]) -> str:
+    rules = " / ".join(dict.fromkeys(str(result.rules) for result in results))
+    seeds = ", ".join(dict.fromkeys(str(result.seed) for result in results))
+    return f"Rules: {rules}. Seed: {seeds}. {', '.join(' '.join(item) for item in versions().items())}."
+
+
+def _unfinished(results: Sequence[Result]) -> list[str]:
+    cut = [result for result in results if not result.complete]
+    return [f"{cut[0].agent} against {cut[0].opponent} stopped early, at {cut[0].matches:,} matches."] if cut else []
+
+
+def _verdict_notes(results: Sequence[Result]) -> list[str]:
+    sentences = {
+        "better": "{0.agent} is better than {0.opponent}",
+        "worse": "{0.agent} is worse than {0.opponent}",
+        "even": f"{{0.agent}} and {{0.opponent}} are even, to within {100 * EVEN_WITHIN:.0f} points of win rate",
+        "undecided": "{0.agent} against {0.opponent} is undecided",
+    }
+    notes = [f"After {r.matches:,} matches, {sentences[r.verdict].format(r)}." for r in results if r.verdict]
+    caveat = (
+        f"Each verdict is at the {ERROR_RATE:.0%} level. Stopping on it biases the figures: to cite one, fix the count."
+    )
+    return [*notes, caveat] if notes else []
+
+
+def _figures(result: Result) -> list[str]:
+    wins = [f"{result.matches:,}", f"{result.win_rate:.1%}", _span(result.ci95, ".1%")]
+    return [*wins, _margin(result), f"{result.rounds_per_match:.1f}", f"{result.truncations:,}"]
+
+
+def results_table(results: Sequence[Result]) -> Table:
+    agents = {result.agent for result in results}
+    title, first = (results[0].agent, "against") if len(agents) == 1 else ("Results", "pairing")
+    rows = [[label, *_figures(result)] for label, result in zip(row_labels(results), results, strict=True)]
+    note = "Margin: points a round above the others' mean. Cut off: at max_rounds."
+    headers = [first, "matches", "wins", "95% interval", "margin", "rounds", "cut off"]
+    return Table(title, headers, rows, [note, *_verdict_notes(results), *_unfinished(results)])
+
+
+def result_styles(results: Sequence[Result]) -> list[tuple[str, dict[str, float]]]:
+    """Both sides of each result, since an agent's style depends on whom it meets."""
+    styles = []
+    for result in results:
+        styles.append((f"{result.agent} against {result.opponent}", result.style))
+        if result.agent != result.opponent:
+            styles.append((f"{result.opponent} against {result.agent}", result.opponent_style))
+    return styles
+
+
+def style_table(styles: Sequence[tuple[str, dict[str, float]]]) -> Table:
+    rows = [[name, *(style_text(habit, style[habit]) for habit in STYLE_TITLES)] for name, style in styles]
+    notes = [
+        "Takes: share of its turns. Swaps: jokers a round. Closes: share of the rounds.",
+        "Feeds: share of its discards that the next player takes and lays at once.",
+    ]
+    return Table("Style", ["agent", *STYLE_TITLES.values()], rows, notes)
+
+
+def ratings_table(tournament: Tournament) -> Table:
+    rows = [
+        [name, *(["0", "fixed"] if name == ANCHOR else [f"{elo:+.0f}", _span(interval, "+.0f")])]
+        for name, (elo, interval) in tournament.ratings.items()
+    ]
+    odds = 10 ** (100 / 400)
+    notes = [
+        f"Elo above {ANCHOR}: at +100, an agent wins {odds / (odds + tournament.rules.players - 1):.0%} against it."
+    ]
+    if not all(math.isfinite(bound) for rating in tournament.ratings.values() for bound in rating.ci95):
+        notes.append("An open interval follows from a clean sweep. Go by its bound, not by the rating.")
+    return Table("Ratings", ["agent", "rating", "95% interval"], rows, notes)
+
+
+def cross_table(tournament: Tournament) -> Table:
+    results = tournament.results
+    names = list(tournament.ratings)
+    players = tournament.rules.players
+    cells = {(result.agent, result.opponent): f"{result.win_rate:.1%}" for result in results}
+    numbered = sum(map(len, names)) > _ROOM_FOR_NAMES
+    columns = [str(number) for number in range(1, len(names) + 1)] if numbered else names
+    rows = [
+        [f"{column} {name}" if numbered else name, *(cells.get((name, other), "·") for other in names)]
+        for column, name in zip(columns, names, strict=True)
+    ]
+    widest = max(abs(bound - result.win_rate) for result in results for bound in result.ci95)
+    notes = [
+        f"The row's wins against {'' if players == 2 else f'{players - 1} of '}the column, "
+        f"in {max(result.matches for result in results):,} matches. Even is {1 / players:.0%}.",
+        f"The widest 95% interval reaches {100 * widest:.1f} points from its figure.",
+    ]
+    return Table("Cross table", ["agent", *columns], rows, [*notes, *_unfinished(results)])
+
+
+def calibration_table(checks: Sequence[Check]) -> Table:
+    rows = []
+    for check in checks:
+        whole, exact = (".0%", ".1%") if check.result else (".0f", ".1f")
+        interval = _span(check.result.ci95, exact) if check.result else ""
+        figures = [format(check.published, whole), _span(check.allowed, whole), format(check.ours, exact), interval]
+        rows.append([check.label, *figures, "ok" if check.within else "OUT"])
+    results = [check.result for check in checks if check.result]
+    notes = [
+        f"{results[0].matches:,} matches a row. Rounds are the mean of the two-player rows.",
+        *_unfinished(results),
+    ]
+    headers = ["", "published", "allowed", "ours", "95% interval", ""]
+    return Table("Baselines beside the published results", headers, rows, notes)
+
+
+def print_findings(findings: Sequence[Result] | Tournament) -> None:
+    if isinstance(findings, Tournament):
+        styles = style_table(list(findings.styles.items()))
+        print_tables([ratings_table(findings), cross_table(findings), styles], findings.results)
+    else:
+        print_tables([results_table(findings), style_table(result_styles(findings))], findings)
+
+
+def print_tables(tables: Sequence[Table], results: Sequence[Result]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table as RichTable
+
+    console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else _PIPE_WIDTH)
+    for table in tables:
+        grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        for index, header in enumerate(table.headers):
+            grid.add_column(header, justify="right" if index else "left", overflow="fold")
+        for row in table.rows:
+            grid.add_row(*row)
+        console.print(table.title, style="bold")
+        console.print(grid)
+        console.print("\n".join(table.notes), style="dim", end="\n\n")
+    console.print(provenance(results), style="dim")

@@ -1,0 +1,181 @@
+"""The table in a terminal: the same matches and saves as in the browser."""
+
+import contextlib
+import dataclasses
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from rich.text import Text
+
+from rummy500.agents.names import agent_name
+from rummy500.env import IllegalActionError, Rules, Rummy500Error, action_name
+from rummy500.env.rules import RANGES
+from rummy500.play.errors import TableError
+from rummy500.play.match import Match
+from rummy500.play.opponents import DEFAULT_LEVEL, JUDGE
+from rummy500.play.scenes import PERSON
+from rummy500.play.table import Table
+from rummy500.play.terminal.language import Words
+from rummy500.play.terminal.screen import Screen
+from rummy500.play.terminal.typed import Typed, read_line
+from rummy500.play.wishes import Way, Wish, ways
+
+
+class Terminal:
+    def __init__(self, table: Table, rules: Rules | None, language: str | None) -> None:
+        self.table = table
+        self.rules = rules
+        self.words = Words(language)
+        self.screen = Screen(self.words)
+
+    def run(self) -> None:
+        with contextlib.suppress(ImportError):  # Line editing, where Python has it.
+            import readline  # noqa: F401
+        try:
+            self.match = self._unfinished() or self._new_match(self.table.opponents.chosen)
+            self.screen.say(self.words("term.welcome"), style="dim")
+            self._show()
+            while not self.match.game.over:
+                self._obey(self._ask(self._prompt()))
+        except (EOFError, KeyboardInterrupt):
+            self.screen.say("\n", self.words("term.saved"))
+
+    def _unfinished(self) -> Match | None:
+        """The latest match that can go on, and has the rules and opponent that were asked for."""
+        opponents = self.table.opponents
+        wanted = [opponents.chosen] if opponents.chosen else opponents.labels
+        for line in self.table.store.recent():
+            if not line["finished"] and line["opponent"] in wanted:
+                try:
+                    match = self.table.store.load(line["id"])
+                except TableError as error:
+                    self.screen.say(self.words.error(error), style="red")
+                    continue
+                if self.rules in (None, match.game.rules):
+                    return match
+        return None
+
+    def _new_match(self, opponent: str | None = None) -> Match:
+        counts = [str(count) for count in range(1, RANGES["players"][1])]
+        rules = self.rules or Rules.preset(players=1 + int(self._pick(self.words("setup.computers"), counts, "1")))
+        opponent = opponent or self._pick(self.words("setup.level"), self.table.opponents.labels, DEFAULT_LEVEL)
+        return self.table.start(rules, opponent)
+
+    def _pick(self, question: str, labels: Sequence[str], default: str) -> str:
+        names = {self.screen.opponent(label): label for label in labels}
+        spellings = {name.lower(): label for name, label in names.items()} | {"": default}
+        while True:
+            answer = self._ask(f"{question} ({', '.join(names)}) [{self.screen.opponent(default)}]")
+            with contextlib.suppress(Rummy500Error):
+                if (label := spellings.get(answer.lower()) or agent_name(answer)) in labels:
+                    return label
+                if read_line(answer).command == "quit":
+                    raise EOFError
+
+    def _ask(self, question: str) -> str:
+        self.screen.say(question, style="bold")
+        return input("> ").strip()
+
+    def _prompt(self) -> str:
+        state = self.match.state()
+        scene = state["scene"]
+        mode = state["rules"]["pile_draw"]
+        if scene["phase"] == "draw":
+            return self.words(f"term.draw.{mode}")
+        return self.words(f"prompt.duty.{mode}" if scene["duty"] else "prompt.quiet" if scene["quiet"] else "term.play")
+
+    def _show(self) -> None:
+        """Let the computers play up to the person's turn, then draw the table."""
+        while not self.match.persons_turn and not self.match.game.over:
+            self.table.advance(self.match)
+            self._report()
+        if not self.match.game.over:
+            self.screen.table(self.match.state())
+
+    def _report(self, gained: Iterable[str] = ()) -> None:
+        """Tell of the move just made, and of the round or the match if it ended."""
+        state = self.match.state()
+        event = (state["ended"] or state)["log"][-1]
+        self.screen.event(state, event | {"cards": list(gained)} if event["verb"] == "stock" else event)
+        if state["ended"]:
+            self.screen.sheet(state)
+        if state["over"]:
+            winner = state["winner"]
+            key = "sheet.no_winner" if winner is None else "sheet.you_win" if winner == PERSON else "sheet.wins"
+            self.screen.say(self.words(key, name=self.screen.name(state, winner or 0).plain), style="bold")
+            self.screen.statistics(self.table.store.statistics())
+
+    def _obey(self, line: str) -> None:
+        try:
+            typed = read_line(line) if line else Typed()
+            changed = self._play(typed, typed.wish) if typed.wish else self._command(typed.command)
+        except Rummy500Error as error:
+            self.screen.say(self.words.error(error), style="red")
+            seen = self.match.revision
+            self.match = self.table.store.load(self.match.id)
+            changed = self.match.revision != seen
+        if changed:
+            self._show()
+
+    def _command(self, command: str) -> bool:
+        """True if the table should be drawn again."""
+        match command:
+            case "quit":
+                raise EOFError
+            case "undo":
+                self.table.undo(self.match)
+            case "new":
+                self.match = self._new_match()
+            case "sort":
+                self.screen.by_rank = not self.screen.by_rank
+            case "tip":
+                self.screen.tip(self.table.tip(self.match, JUDGE))
+            case "score":
+                for number, points in enumerate(self.match.game.round_scores, 1):
+                    self.screen.say(self.words("sheet.title", round=number), *(f"{each:7}" for each in points))
+                self.screen.statistics(self.table.store.statistics())
+            case "help":
+                self.screen.say(self.words("term.help"))
+        return command not in ("tip", "score", "help")
+
+    def _play(self, typed: Typed, wish: Wish) -> bool:
+        options = self._options(typed, wish)
+        chosen = options[0] if len(options) == 1 else self._choose(options)
+        if chosen:
+            held = Counter(self.match.game.view(PERSON).hand)
+            self.table.play(self.match, chosen)
+            self._report(gained=Counter(self.match.game.view(PERSON).hand) - held)
+        return chosen is not None
+
+    def _options(self, typed: Typed, wish: Wish) -> list[Wish]:
+        """What the line could mean. A lone card is a discard, but the person is asked if a meld takes it too."""
+        if not typed.guessed or len(wish.cards) > 1:
+            return self._settled(typed, wish)
+        options: list[Wish] = []
+        for meaning in (wish, Wish("discard", wish.cards)):
+            try:
+                options += self._settled(typed, meaning)
+            except IllegalActionError:
+                if meaning.verb == "discard" and not options:
+                    raise
+        return options
+
+    def _settled(self, typed: Typed, wish: Wish) -> list[Wish]:
+        found = ways(self.match.game, wish)
+        fitting = [way for way in found if _as_typed(way, typed)]
+        if not fitting:
+            raise IllegalActionError("No meld takes that card there.", "does_not_fit")
+        return [dataclasses.replace(wish, meld=way.meld, shape=way.shape or None) for way in fitting]
+
+    def _choose(self, options: list[Wish]) -> Wish | None:
+        for number, wish in enumerate(options, 1):
+            verb = f"#{(wish.meld or 0) + 1}" if wish.verb == "lay" else self.words(f"do.{wish.verb}")
+            self.screen.say(Text(f"  {number}) {verb} "), self.screen.cards(wish.shape or wish.cards))
+        numbered = {str(number): wish for number, wish in enumerate(options, 1)}
+        return numbered.get(self._ask(self.words("term.choose")))
+
+
+def _as_typed(way: Way, typed: Typed) -> bool:
+    """Whether the jokers stand for the cards that were typed, at the end that was typed."""
+    at_end = not typed.end or action_name(way.moves[-1].action).endswith(typed.end)
+    return at_end and set(typed.named) <= set(way.shape)

@@ -1,0 +1,75 @@
+"""The web application: the page, its requests, and the checks that come before them all."""
+
+import mimetypes
+from typing import Any
+
+from flask import Flask, Response, redirect, request
+from werkzeug.exceptions import HTTPException
+
+from rummy500.env import IllegalActionError, Rules, Rummy500Error
+from rummy500.play.errors import TableError, error_key
+from rummy500.play.table import Table
+from rummy500.play.web.access import Access
+from rummy500.play.web.api import api
+
+MAX_REQUEST_BYTES = 1024 * 1024
+_COOKIE = "rummy500-token"
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+
+
+def create_app(table: Table, access: Access, rules: Rules | None = None, language: str | None = None) -> Flask:
+    mimetypes.add_type("text/javascript", ".js")  # Some Windows machines say otherwise, which stops modules.
+    app = Flask(__name__, static_folder="../static")
+    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    app.register_blueprint(api(table, rules, language))
+    app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
+    app.before_request(lambda: _admit(access))
+    app.after_request(_with_headers)
+    app.register_error_handler(Rummy500Error, _refusal)
+    app.register_error_handler(HTTPException, _http_refusal)
+    return app
+
+
+def _admit(access: Access) -> Any:
+    """Raise for a request that may not come in. The link's token is traded for a cookie."""
+    if not access.knows_host(request.headers.get("Host", "")):
+        raise TableError("forbidden", "Unknown host name. Use the link that rummy500 play printed.", 403)
+    if request.headers.get("Origin") not in (None, request.host_url.removesuffix("/")):
+        raise TableError("forbidden", "Requests from other sites are refused.", 403)
+    offered = request.args.get("token") if access.token and request.path == "/" else None
+    if not access.accepts(offered or request.cookies.get(_COOKIE, "")):
+        raise TableError("token", "Open the whole link that rummy500 play printed, with its token.", 403)
+    if offered:
+        response = redirect("/")
+        response.set_cookie(_COOKIE, offered, httponly=True, samesite="Lax")
+        return response
+    return None
+
+
+def _with_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    return response
+
+
+def _answer(key: str, message: str, status: int) -> Any:
+    """JSON for the page's own requests, and plain text for a person who followed a link."""
+    if request.path.startswith("/api/"):
+        return {"error": key, "message": message}, status
+    return Response(message, status, mimetype="text/plain")
+
+
+def _refusal(error: Rummy500Error) -> Any:
+    status = error.status if isinstance(error, TableError) else 422 if isinstance(error, IllegalActionError) else 400
+    return _answer(error_key(error), str(error), status)
+
+
+def _http_refusal(error: HTTPException) -> Any:
+    key = {413: "too_large", 500: "server"}.get(error.code or 500, "invalid")
+    return _answer(key, f"{error.name}. {error.description}", error.code or 500)

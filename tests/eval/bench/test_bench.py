@@ -1,0 +1,61 @@
+import itertools
+import json
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from rummy500.cli.main import rummy500
+from rummy500.eval.bench import loops as bench_loops
+from rummy500.eval.bench import run as bench
+from rummy500.eval.bench.text import report_text
+
+
+def test_rates_and_ratios_follow_from_the_work_and_the_clock():
+    def steady(steps):
+        yield from itertools.repeat(steps)
+
+    ticks = itertools.count()
+    lines = [bench.Line(bench.REFERENCE, "", steady(10)), bench.Line("ours", "", steady(45))]
+    rows = bench.measure(lines, seconds=21, clock=lambda: next(ticks) / 2)
+    assert [(row["per_second"], row["ratio"]) for row in rows] == [(20, 1), (90, 4.5)]
+
+
+def test_the_command_reports_everything_without_the_peers(monkeypatch):
+    for peer in ("pyspiel", "rlcard", "pettingzoo.classic.rlcard_envs"):
+        monkeypatch.setitem(sys.modules, peer, None)
+    real_batch = bench_loops.batch
+    monkeypatch.setattr(bench_loops, "batch", lambda size, **options: real_batch(min(size, 64), **options))
+    monkeypatch.setattr(bench, "TURNS", 1)
+    monkeypatch.setattr(bench, "STARTS", 1)
+    run = CliRunner().invoke(rummy500, ["bench", "--seconds", "0.01", "--skip-compile", "--json"])
+    assert run.exit_code == 0, run.output
+    report = json.loads(run.stdout)
+    missing = [row["key"] for row in report["one_core"] if row["per_second"] is None]
+    assert missing == ["openspiel", "openspiel_buffer", "rlcard", "pettingzoo"]
+    assert all(row["ratio"] is None for row in report["one_core"])
+    assert all(row["ratio"] > 0 for row in report["sizes"] + report["threads"])
+    assert [(row["seconds"] > 0, row["first_run_seconds"]) for row in report["start_up"]] == [(True, None)] * 3
+    assert report["state_bytes"] < 2048
+    text = report_text(report)
+    assert all(part in text for part in ("Svær against Svær", "not installed", '".[bench]"'))
+
+
+@pytest.mark.parametrize(
+    ("needs", "loop"),
+    [
+        ("pyspiel", bench_loops.openspiel_gin_rummy),
+        ("rlcard", bench_loops.rlcard_gin_rummy),
+        ("pygame", bench_loops.pettingzoo_holdem),
+    ],
+)
+def test_a_peer_plays_game_after_game(needs, loop):
+    pytest.importorskip(needs, reason="needs the bench extra")
+    assert all(steps > 0 for steps in itertools.islice(loop(), 3))
+
+
+@pytest.mark.parametrize("seconds", ["0", "nan", "inf", "soon"])
+def test_a_bad_time_is_refused(seconds):
+    run = CliRunner().invoke(rummy500, ["bench", "--seconds", seconds])
+    assert run.exit_code == 2
+    assert "--seconds" in run.stderr

@@ -1,0 +1,1 @@
+"""Self-play: from games to the experience that a learner is given."""

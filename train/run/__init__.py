@@ -1,0 +1,1 @@
+"""A training run: its configuration, updates, checkpoints and progress."""

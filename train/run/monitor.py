@@ -1,0 +1,56 @@
+"""Shows a run's progress in the terminal and in TensorBoard."""
+
+import contextlib
+import time
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from tensorboard.compat.proto.event_pb2 import Event
+from tensorboard.compat.proto.summary_pb2 import Summary
+from tensorboard.summary.writer.record_writer import RecordWriter
+
+from rummy500.train.run.checkpoint import Checkpoint
+
+
+class Monitor:
+    def __init__(self, folder: Path, state: Checkpoint, quiet: bool) -> None:
+        self._state = state
+        self._console = Console(stderr=True, quiet=quiet, markup=False, highlight=False)
+        self._log = folder / "tensorboard" / f"events.out.tfevents.{int(time.time())}.{state.updates}"
+        columns = (
+            TextColumn("{task.description}", markup=False),
+            BarColumn(),
+            TaskProgressColumn(),
+            TimeRemainingColumn(),
+        )
+        self.bar = Progress(*columns, console=self._console, transient=True, disable=not self._console.is_terminal)
+        self._task = self.bar.add_task("Training", total=1)
+
+    def say(self, text: str) -> None:
+        self._console.print(text, soft_wrap=True)
+
+    def updated(self, losses: dict[str, float]) -> None:
+        self.bar.update(self._task, completed=self._state.progress)
+        self._write({f"loss/{name}": value for name, value in losses.items()})
+
+    def measured(self) -> None:
+        state = self._state
+        entry = self._state.history[-1]
+        speed = state.decisions / max(state.seconds, 1e-9)
+        result = f"wins {entry['win_rate']:.1%} against {state.plan.settings.judge}"
+        self.bar.update(self._task, description=f"Training: {result}")
+        self.say(
+            f"{state.seconds / 60:6.1f} min  {state.decisions / 1e6:7.2f} M decisions  {speed:7,.0f} a second  "
+            f"{result} ({entry['low']:.0%} to {entry['high']:.0%})"
+        )
+        self._write({"judge/win_rate": entry["win_rate"], "speed/decisions_a_second": speed})
+
+    def _write(self, scalars: dict[str, float]) -> None:
+        # TensorBoard's own writer works on a thread, where a full disk ends in a traceback or a hang.
+        summary = Summary(value=[Summary.Value(tag=tag, simple_value=value) for tag, value in scalars.items()])
+        event = Event(wall_time=time.time(), step=self._state.decisions, summary=summary)
+        with contextlib.suppress(OSError):  # The next checkpoint reports it.
+            self._log.parent.mkdir(exist_ok=True)
+            with self._log.open("ab") as file:
+                RecordWriter(file).write(event.SerializeToString())
