@@ -1,7 +1,8 @@
 """Options that several subcommands share."""
 
+import dataclasses
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 import click
 
@@ -11,7 +12,6 @@ if TYPE_CHECKING:
 F = TypeVar("F", bound=Callable[..., Any])
 
 SEED = click.IntRange(0, 2**64 - 1)
-_SWITCHES = dict.fromkeys(("true", "yes", "on"), True) | dict.fromkeys(("false", "no", "off"), False)
 
 
 def rules_options(command: F) -> F:
@@ -27,22 +27,38 @@ def rules_options(command: F) -> F:
     return command
 
 
-def _house_value(text: str) -> bool | int | str:
-    try:
-        return int(text)
-    except ValueError:
-        return _SWITCHES.get(text.lower(), text)
+def settings_options(kind: type) -> Callable[[F], F]:
+    """Add a flag for each field of a dataclass that is declared as `rummy500.env.validation` describes."""
+
+    def add_flags(command: F) -> F:
+        for field in reversed(dataclasses.fields(kind)):
+            command = _flag(field)(command)
+        return command
+
+    return add_flags
+
+
+def _flag(field: dataclasses.Field[Any]) -> Callable[[F], F]:
+    # `env.declarations` cannot serve here: importing `env` loads Numba, and `--help` must be quick.
+    kind, *notes = get_args(field.type) if get_origin(field.type) is Annotated else (field.type,)
+    meaning = next((note for note in notes if isinstance(note, str)), None)
+    name = field.name.replace("_", "-")
+    flags = f"--{name}/--no-{name}" if kind is bool else f"--{name}"
+    if get_origin(kind) is Literal:
+        kind = click.Choice(get_args(kind), case_sensitive=False)
+    return click.option(flags, type=kind, default=field.default, help=meaning)
 
 
 def house_rules(pairs: tuple[str, ...]) -> dict[str, Any]:
     from rummy500.env.files import field_name
+    from rummy500.env.validation import typed_value
 
     house = {}
     for pair in pairs:
         key, equals, value = pair.partition("=")
         if not equals:
             raise click.BadParameter(f"{pair!r} has no value. Write FIELD=VALUE, like wrap=true.", param_hint="--house")
-        house[field_name(key)] = _house_value(value.strip())
+        house[field_name(key)] = typed_value(value)
     return house
 
 

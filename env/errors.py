@@ -8,10 +8,26 @@ from collections.abc import Collection
 from typing import Any
 
 MAX_SEED = 2**64 - 1
+_VALID = {
+    "whole_number": "a whole number",
+    "number": "a number",
+    "switch": "true or false",
+    "text": "text",
+    "list": "a list",
+    "table": "a table of fields",
+}
 
 
 class Rummy500Error(ValueError):
-    """Bad input. The message names the cause and the fix, and is fit to show to a user."""
+    """Bad input. The message names the cause and the fix, and is fit to show to a user.
+
+    `details` may say the same for translation, ready for JSON: the kind of `fault`, the `field`, what was `given`,
+    and the limits `low` and `high` or the `choices`.
+    """
+
+    def __init__(self, *args: object, **details: Any) -> None:
+        super().__init__(*args)
+        self.details = details
 
 
 class RulesError(Rummy500Error):
@@ -29,8 +45,8 @@ class NotationError(Rummy500Error):
 class IllegalActionError(Rummy500Error):
     """A move that the rules forbid. `rule` is a short fixed name for the rule it breaks."""
 
-    def __init__(self, message: str, rule: str = "") -> None:
-        super().__init__(message)
+    def __init__(self, message: str, rule: str = "", **details: Any) -> None:
+        super().__init__(message, **details)
         self.rule = rule
 
 
@@ -49,20 +65,39 @@ def unknown(what: str, value: object, valid: Collection[str]) -> str:
     return f"Unknown {what} {shown(value)}.{hint} Choose from: {', '.join(valid)}."
 
 
-def one_of(what: str, value: object, valid: Collection[str], error: type[Exception] = Rummy500Error) -> str:
+def unknown_name(
+    what: str, value: object, valid: Collection[str], error: type[Rummy500Error], fault: str = "choice"
+) -> Rummy500Error:
+    """The error for a name that is not among the valid ones."""
+    return error(unknown(what, value, valid), fault=fault, field=what, given=shown(value), choices=list(valid))
+
+
+def wrong_value(
+    what: str, value: object, kind: str, error: type[Rummy500Error], low: float | None = None, high: float | None = None
+) -> Rummy500Error:
+    """The error for a value of the wrong kind, or outside its limits."""
+    form = "g" if kind == "number" else ""
+    limits = "" if low is None else f" from {low:{form}}"
+    if high is not None:
+        limits += f" up to {high:{form}}" if low is None else f" to {high:{form}}"
+    message = f"{what} must be {_VALID[kind]}{limits}, not {shown(value)}."
+    return error(message, fault=kind, field=what, given=shown(value), low=low, high=high)
+
+
+def one_of(what: str, value: object, valid: Collection[str], error: type[Rummy500Error] = Rummy500Error) -> str:
     """One of the valid names, which are lower case, given in any letter case."""
     if not isinstance(value, str) or value.strip().lower() not in valid:
-        raise error(unknown(what, value, valid))
+        raise unknown_name(what, value, valid, error)
     return value.strip().lower()
 
 
-def whole_number(what: str, value: Any, low: int, high: int, error: type[Exception] = Rummy500Error) -> int:
+def whole_number(what: str, value: Any, low: int, high: int, error: type[Rummy500Error] = Rummy500Error) -> int:
     try:
         number = None if isinstance(value, bool) else operator.index(value)
     except TypeError:
         number = None
     if number is None or not low <= number <= high:
-        raise error(f"{what} must be a whole number from {low} to {high}, not {shown(value)}.")
+        raise wrong_value(what, value, "whole_number", error, low, high)
     return number
 
 

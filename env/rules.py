@@ -1,35 +1,28 @@
 """Rule sets: the presets, house rules, and their validation."""
 
-import dataclasses
 import functools
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from rummy500.env.declarations import declarations
 from rummy500.env.engine.cards import REAL_CARDS
-from rummy500.env.engine.state import MAX_CARDS, MAX_JOKERS, MAX_SEATS, RULES, Array
-from rummy500.env.errors import RulesError, one_of, shown, unknown, whole_number
+from rummy500.env.engine.state import RULES, Array
+from rummy500.env.errors import RulesError, one_of, shown, unknown_name, whole_number
 from rummy500.env.files import StrPath, read_settings
+from rummy500.env.rule_fields import RuleFields
+from rummy500.env.validation import check_fields
 
-PRESETS = ("danish", "swedish", "wikibooks", "pagat")
-PILE_DRAWS = ("top_or_all", "all", "deep")  # In the engine's order.
-RANGES = {
-    "players": (2, MAX_SEATS),
-    "decks": (1, 2),
-    "jokers": (0, MAX_JOKERS),
-    "hand_size": (1, MAX_CARDS // 2 - 1),
-    "pile_penalty": (0, 1000),
-    "low_ace_points": (0, 1000),
-    "joker_points": (0, 1000),
-    "going_out_bonus": (0, 1000),
-    "reshuffles": (0, 100),
-    "target": (1, 100_000),
-    "stall_turns": (1, 1000),
-    "max_rounds": (1, 1000),
-}
+DECLARED = declarations(RuleFields)
+HOUSE_RULES = {name: rule for name, rule in DECLARED.items() if name not in ("name", "players")}
+PRESETS = DECLARED["name"].choices
+PILE_DRAWS = DECLARED["pile_draw"].choices
+HOUSE_FIELDS = tuple(HOUSE_RULES)
+SWITCHES = tuple(name for name, rule in DECLARED.items() if rule.kind == "switch")
+RANGES = {name: (rule.low, rule.high) for name, rule in DECLARED.items() if rule.kind == "whole_number"}
 
 
 def _preset_values(name: str, players: int) -> dict[str, Any]:
@@ -50,46 +43,24 @@ def _preset_values(name: str, players: int) -> dict[str, Any]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rules:
+class Rules(RuleFields):
     """A frozen, validated rule set. Make one with `Rules.preset` or `Rules.load`."""
 
-    name: str = field(default="danish", compare=False)  # The preset that it started from.
-    players: int = 2
-    decks: int = 1
-    jokers: int = 3
-    hand_size: int = 7
-    pile_draw: str = "top_or_all"
-    pile_penalty: int = 0
-    quiet_first_turn: bool = True
-    layoff_needs_meld: bool = True
-    joker_swap: bool = True
-    closing_discard: bool = True
-    sets: bool = True
-    wrap: bool = False
-    face_values: bool = False
-    low_ace_points: int = 15
-    joker_points: int = 25
-    going_out_bonus: int = 0
-    reshuffles: int = 2
-    target: int = 500
-    stall_turns: int = 40
-    max_rounds: int = 100
-
     def __post_init__(self) -> None:
-        object.__setattr__(self, "name", one_of("preset", self.name, PRESETS, RulesError))
-        object.__setattr__(self, "pile_draw", one_of("pile_draw", self.pile_draw, PILE_DRAWS, RulesError))
-        for name, (low, high) in RANGES.items():
-            object.__setattr__(self, name, whole_number(name, getattr(self, name), low, high, RulesError))
-        for name in SWITCHES:
-            if not isinstance(getattr(self, name), bool):
-                raise RulesError(f"{name} must be true or false, not {shown(getattr(self, name))}.")
+        one_of("preset", self.name, PRESETS, RulesError)
+        check_fields(self, RulesError)
         deck = self.decks * REAL_CARDS + self.jokers
         largest = (deck - 2) // self.players
         if self.hand_size > largest:
             fixes = ", or fewer players" * (self.players > 2) + ", or decks=2" * (self.decks == 1)
             raise RulesError(
                 f"{self.players} hands of {self.hand_size} leave no stock from {deck} cards. "
-                f"Use a hand_size from 1 to {largest}{fixes}."
+                f"Use a hand_size from 1 to {largest}{fixes}.",
+                fault="no_stock",
+                field="hand_size",
+                given=shown(self.hand_size),
+                low=1,
+                high=largest,
             )
 
     @classmethod
@@ -99,7 +70,7 @@ class Rules:
         players = whole_number("players", players, *RANGES["players"], RulesError)
         for key in house:
             if key not in HOUSE_FIELDS:
-                raise RulesError(unknown("rule", key, HOUSE_FIELDS))
+                raise unknown_name("rule", key, HOUSE_FIELDS, RulesError, fault="unknown_key")
         return cls(name=name, **(_preset_values(name, players) | house))
 
     @classmethod
@@ -140,10 +111,6 @@ class Rules:
     def __str__(self) -> str:
         changes = (f"{key}={str(value).lower()}" for key, value in self.house.items())
         return ", ".join((self.name, f"{self.players} players", *changes))
-
-
-HOUSE_FIELDS = tuple(f.name for f in dataclasses.fields(Rules) if f.name not in ("name", "players"))
-SWITCHES = tuple(f.name for f in dataclasses.fields(Rules) if f.type is bool)
 
 
 def _looks_like_file(source: str) -> bool:

@@ -37,6 +37,7 @@ def describe(name, thing):
     yield name + (arguments(thing) if inspect.isfunction(thing) else "")
     if inspect.isclass(thing):
         members = vars(thing) | dict.fromkeys(vars(thing).get("__annotations__", {}))
+        members = dict.fromkeys(getattr(thing, "__dataclass_fields__", {})) | members  # Also inherited ones.
         for member in sorted(members):
             if not member.startswith("_") or (member == "__init__" and name not in NOT_MADE_BY_USERS):
                 yield from describe(f"{name}.{member}", getattr(members[member], "__func__", members[member]))

@@ -12,6 +12,7 @@ from rummy500.env.errors import Rummy500Error, shown, unknown, whole_number
 from rummy500.env.files import field_name
 from rummy500.env.formats.notation import ACTION_NAMES, CARD_NAMES, action_id, card_id
 from rummy500.env.rules import Rules
+from rummy500.env.validation import typed_value
 
 VERSION = 1
 TITLE = "rummy500 record"
@@ -19,7 +20,6 @@ MAX_BYTES = 16 * 1024 * 1024
 MAX_LINE_LENGTH = 2000
 MAX_NAME_LENGTH = 500
 _NUMBER = re.compile(r"[-+]?[0-9]{1,12}")
-_SWITCHES = dict.fromkeys(("true", "yes", "on"), True) | dict.fromkeys(("false", "no", "off"), False)
 
 
 @dataclass
@@ -175,7 +175,7 @@ class RecordReader:
     def _house(self, words: list[str]) -> None:
         key, word = _exactly(2, words, "house wrap true")
         key = field_name(key)
-        value = int(word) if _NUMBER.fullmatch(word) else _SWITCHES.get(word, word)
+        value = typed_value(word)
         Rules.from_dict({"decks": 2, key: value})  # So that a bad field is reported at its own line.
         self._set(self._settings, key, value, key)
 
