@@ -29,17 +29,17 @@ def command(
     data_dir: Path | None,
 ) -> None:
     """Play 500 against the computer."""
-    from rummy500.play.opponents import Opponents
-    from rummy500.play.store import Store
-    from rummy500.play.table import Table
+    from rummy500.play.match.opponents import Opponents
+    from rummy500.play.match.service import MatchService
+    from rummy500.play.match.store import Store
     from rummy500.play.terminal.session import Terminal
     from rummy500.play.web.access import Access
     from rummy500.play.web.server import serve
 
     asked = chosen_rules(rules, players, house) if rules or house or players is not None else None
     opponents = Opponents(agents)
-    table = Table(Store(data_dir), opponents)
+    service = MatchService(Store(data_dir), opponents)
     if terminal:
-        Terminal(table, asked, language).run()
+        Terminal(service, asked, language).run()
     else:
-        serve(table, Access.for_host(host), port, not no_browser, asked, language)
+        serve(service, Access.for_host(host), port, not no_browser, asked, language)

@@ -8,8 +8,8 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from rummy500.env.formats.notation import RANK_LETTERS, SUIT_LETTERS, SUIT_SYMBOLS
-from rummy500.play.scenes import PERSON, Json
-from rummy500.play.terminal.language import Words
+from rummy500.play.language import Words
+from rummy500.play.match.scenes import PERSON, Json
 from rummy500.play.wishes import JOKER
 
 _SEAT_COLOURS = ("yellow", "cyan", "magenta", "green", "blue", "red", "bright_cyan", "bright_magenta")

@@ -11,19 +11,19 @@ from rummy500.agents.names import agent_name
 from rummy500.env import IllegalActionError, Rules, Rummy500Error, action_name
 from rummy500.env.rules import RANGES
 from rummy500.play.errors import TableError
-from rummy500.play.match import Match
-from rummy500.play.opponents import DEFAULT_LEVEL, JUDGE
-from rummy500.play.scenes import PERSON
-from rummy500.play.table import Table
-from rummy500.play.terminal.language import Words
+from rummy500.play.language import Words
+from rummy500.play.match.match import Match
+from rummy500.play.match.opponents import DEFAULT_LEVEL, JUDGE
+from rummy500.play.match.scenes import PERSON
+from rummy500.play.match.service import MatchService
 from rummy500.play.terminal.screen import Screen
 from rummy500.play.terminal.typed import Typed, read_line
 from rummy500.play.wishes import Way, Wish, ways
 
 
 class Terminal:
-    def __init__(self, table: Table, rules: Rules | None, language: str | None) -> None:
-        self.table = table
+    def __init__(self, service: MatchService, rules: Rules | None, language: str | None) -> None:
+        self.service = service
         self.rules = rules
         self.words = Words(language)
         self.screen = Screen(self.words)
@@ -32,7 +32,7 @@ class Terminal:
         with contextlib.suppress(ImportError):  # Line editing, where Python has it.
             import readline  # noqa: F401
         try:
-            self.match = self._unfinished() or self._new_match(self.table.opponents.chosen)
+            self.match = self._unfinished() or self._new_match(self.service.opponents.chosen)
             self.screen.say(self.words("term.welcome"), style="dim")
             self._show()
             while not self.match.game.over:
@@ -42,12 +42,12 @@ class Terminal:
 
     def _unfinished(self) -> Match | None:
         """The latest match that can go on, and has the rules and opponent that were asked for."""
-        opponents = self.table.opponents
+        opponents = self.service.opponents
         wanted = [opponents.chosen] if opponents.chosen else opponents.labels
-        for line in self.table.store.recent():
+        for line in self.service.store.recent():
             if not line["finished"] and line["opponent"] in wanted:
                 try:
-                    match = self.table.store.load(line["id"])
+                    match = self.service.store.load(line["id"])
                 except TableError as error:
                     self.screen.say(self.words.error(error), style="red")
                     continue
@@ -58,8 +58,8 @@ class Terminal:
     def _new_match(self, opponent: str | None = None) -> Match:
         counts = [str(count) for count in range(1, RANGES["players"][1])]
         rules = self.rules or Rules.preset(players=1 + int(self._pick(self.words("setup.computers"), counts, "1")))
-        opponent = opponent or self._pick(self.words("setup.level"), self.table.opponents.labels, DEFAULT_LEVEL)
-        return self.table.start(rules, opponent)
+        opponent = opponent or self._pick(self.words("setup.level"), self.service.opponents.labels, DEFAULT_LEVEL)
+        return self.service.start(rules, opponent)
 
     def _pick(self, question: str, labels: Sequence[str], default: str) -> str:
         names = {self.screen.opponent(label): label for label in labels}
@@ -87,7 +87,7 @@ class Terminal:
     def _show(self) -> None:
         """Let the computers play up to the person's turn, then draw the table."""
         while not self.match.persons_turn and not self.match.game.over:
-            self.table.advance(self.match)
+            self.service.advance(self.match)
             self._report()
         if not self.match.game.over:
             self.screen.table(self.match.state())
@@ -103,7 +103,7 @@ class Terminal:
             winner = state["winner"]
             key = "sheet.no_winner" if winner is None else "sheet.you_win" if winner == PERSON else "sheet.wins"
             self.screen.say(self.words(key, name=self.screen.name(state, winner or 0).plain), style="bold")
-            self.screen.statistics(self.table.store.statistics())
+            self.screen.statistics(self.service.store.statistics())
 
     def _obey(self, line: str) -> None:
         try:
@@ -112,7 +112,7 @@ class Terminal:
         except Rummy500Error as error:
             self.screen.say(self.words.error(error), style="red")
             seen = self.match.revision
-            self.match = self.table.store.load(self.match.id)
+            self.match = self.service.store.load(self.match.id)
             changed = self.match.revision != seen
         if changed:
             self._show()
@@ -123,17 +123,17 @@ class Terminal:
             case "quit":
                 raise EOFError
             case "undo":
-                self.table.undo(self.match)
+                self.service.undo(self.match)
             case "new":
                 self.match = self._new_match()
             case "sort":
                 self.screen.by_rank = not self.screen.by_rank
             case "tip":
-                self.screen.tip(self.table.tip(self.match, JUDGE))
+                self.screen.tip(self.service.tip(self.match, JUDGE))
             case "score":
                 for number, points in enumerate(self.match.game.round_scores, 1):
                     self.screen.say(self.words("sheet.title", round=number), *(f"{each:7}" for each in points))
-                self.screen.statistics(self.table.store.statistics())
+                self.screen.statistics(self.service.store.statistics())
             case "help":
                 self.screen.say(self.words("term.help"))
         return command not in ("tip", "score", "help")
@@ -143,7 +143,7 @@ class Terminal:
         chosen = options[0] if len(options) == 1 else self._choose(options)
         if chosen:
             held = Counter(self.match.game.view(PERSON).hand)
-            self.table.play(self.match, chosen)
+            self.service.play(self.match, chosen)
             self._report(gained=Counter(self.match.game.view(PERSON).hand) - held)
         return chosen is not None
 

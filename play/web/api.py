@@ -10,12 +10,12 @@ from rummy500.env.engine.state import MAX_CARDS, MAX_MELDS
 from rummy500.env.errors import one_of, whole_number
 from rummy500.env.formats.notation import normal_card
 from rummy500.env.rules import PILE_DRAWS, PRESETS, RANGES
-from rummy500.play import review
-from rummy500.play.match import Match
-from rummy500.play.opponents import DEFAULT_LEVEL, JUDGE
-from rummy500.play.scenes import Json
-from rummy500.play.store import MAX_ID
-from rummy500.play.table import Table
+from rummy500.play.match import review
+from rummy500.play.match.match import Match
+from rummy500.play.match.opponents import DEFAULT_LEVEL, JUDGE
+from rummy500.play.match.scenes import Json
+from rummy500.play.match.service import MatchService
+from rummy500.play.match.store import MAX_ID
 from rummy500.play.wishes import VERBS, Wish
 
 
@@ -59,62 +59,62 @@ def _presets() -> Json:
     return {name: {players: Rules.preset(name, players).to_dict() for players in seats} for name in PRESETS}
 
 
-def api(table: Table, rules: Rules | None, language: str | None) -> Blueprint:
+def api(service: MatchService, rules: Rules | None, language: str | None) -> Blueprint:
     """`rules` and `language` are what the command line asked for, if anything."""
     routes = Blueprint("api", __name__, url_prefix="/api")
-    asked = {"opponent": table.opponents.chosen, "rules": rules and rules.to_dict(), "language": language}
+    asked = {"opponent": service.opponents.chosen, "rules": rules and rules.to_dict(), "language": language}
 
     def current(match_id: int) -> Match:
-        return table.load(match_id, whole_number("revision", _body().get("revision"), 0, MAX_ID))
+        return service.load(match_id, whole_number("revision", _body().get("revision"), 0, MAX_ID))
 
     @routes.get("/lobby")
     def lobby() -> Json:
         return {
-            "opponents": table.opponents.labels,
+            "opponents": service.opponents.labels,
             "usual": {"opponent": DEFAULT_LEVEL, "rules": Rules().to_dict()},
             "asked": asked,
             "presets": _presets(),
             "ranges": RANGES,
             "pile_draws": PILE_DRAWS,
-            "matches": table.store.recent(),
-            "statistics": table.store.statistics(),
+            "matches": service.store.recent(),
+            "statistics": service.store.statistics(),
         }
 
     @routes.post("/matches")
     def start() -> Json:
-        match = table.start(Rules.from_dict(_field("rules", dict)), _field("opponent", str))
+        match = service.start(Rules.from_dict(_field("rules", dict)), _field("opponent", str))
         asked.update(opponent=None, rules=None)  # From now on, the page offers what was played last.
         return match.state()
 
     @routes.get("/matches/<int:match_id>")
     def state(match_id: int) -> Json:
-        return table.store.load(match_id).state()
+        return service.store.load(match_id).state()
 
     @routes.post("/matches/<int:match_id>/play")
     def play(match_id: int) -> Json:
         wish = _wish()
         match = current(match_id)
-        choices = table.play(match, wish)
+        choices = service.play(match, wish)
         return {"choices": [way.shape for way in choices]} if choices else match.state()
 
     @routes.post("/matches/<int:match_id>/undo")
     def undo(match_id: int) -> Json:
-        table.undo(match := current(match_id))
+        service.undo(match := current(match_id))
         return match.state()
 
     @routes.post("/matches/<int:match_id>/advance")
     def advance(match_id: int) -> Json:
-        table.advance(match := current(match_id))
+        service.advance(match := current(match_id))
         return match.state()
 
     @routes.post("/matches/<int:match_id>/tip")
     def tip(match_id: int) -> Json:
-        return table.tip(current(match_id), _field("adviser", str))
+        return service.tip(current(match_id), _field("adviser", str))
 
     @routes.get("/matches/<int:match_id>/record")
     def record(match_id: int) -> Response:
         saved_as = {"Content-Disposition": f'attachment; filename="500-match-{match_id}.txt"'}
-        return Response(str(table.store.load(match_id).record()), mimetype="text/plain", headers=saved_as)
+        return Response(str(service.store.load(match_id).record()), mimetype="text/plain", headers=saved_as)
 
     @routes.post("/replay")
     def replay() -> Json:
@@ -122,6 +122,6 @@ def api(table: Table, rules: Rules | None, language: str | None) -> Blueprint:
 
     @routes.post("/review")
     def judged() -> Json:
-        return review.review(MatchRecord.parse(_field("record", str)), table.opponents.agent(JUDGE))
+        return review.review(MatchRecord.parse(_field("record", str)), service.opponents.agent(JUDGE))
 
     return routes

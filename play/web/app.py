@@ -3,12 +3,13 @@
 import mimetypes
 from typing import Any
 
-from flask import Flask, Response, redirect, request
+from flask import Flask, Response, redirect, request, send_from_directory
 from werkzeug.exceptions import HTTPException
 
 from rummy500.env import IllegalActionError, Rules, Rummy500Error
 from rummy500.play.errors import TableError, error_key
-from rummy500.play.table import Table
+from rummy500.play.language import FOLDER
+from rummy500.play.match.service import MatchService
 from rummy500.play.web.access import Access
 from rummy500.play.web.api import api
 
@@ -23,13 +24,14 @@ _HEADERS = {
 }
 
 
-def create_app(table: Table, access: Access, rules: Rules | None = None, language: str | None = None) -> Flask:
+def create_app(service: MatchService, access: Access, rules: Rules | None = None, language: str | None = None) -> Flask:
     mimetypes.add_type("text/javascript", ".js")  # Some Windows machines say otherwise, which stops modules.
-    app = Flask(__name__, static_folder="../static")
+    app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    app.register_blueprint(api(table, rules, language))
+    app.register_blueprint(api(service, rules, language))
     app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
+    app.add_url_rule("/static/lang/<name>", "words", lambda name: send_from_directory(FOLDER, name))
     app.before_request(lambda: _admit(access))
     app.after_request(_with_headers)
     app.register_error_handler(Rummy500Error, _refusal)

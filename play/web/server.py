@@ -9,7 +9,7 @@ import webbrowser
 import waitress
 
 from rummy500.env import Rules, Rummy500Error
-from rummy500.play.table import Table
+from rummy500.play.match.service import MatchService
 from rummy500.play.web.access import Access
 from rummy500.play.web.app import MAX_REQUEST_BYTES, create_app
 
@@ -30,10 +30,10 @@ def _listen(host: str, port: int | None) -> socket.socket:
 
 
 def serve(
-    table: Table, access: Access, port: int | None, browser: bool, rules: Rules | None, language: str | None
+    service: MatchService, access: Access, port: int | None, browser: bool, rules: Rules | None, language: str | None
 ) -> None:
     listener = _listen(access.host, port)
-    app = create_app(table, access, rules, language)
+    app = create_app(service, access, rules, language)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A page's files always queue for a moment.
     # Waitress's limit is the wider, so that a request that is a little too large gets our own answer.
     server = waitress.create_server(
@@ -41,8 +41,8 @@ def serve(
     )
     here, *elsewhere = access.links(listener.getsockname()[1])
     lines = [f"The table is at {here}", *(f"On a phone on the same network: {link}" for link in elsewhere)]
-    print(*lines, f"Matches are saved in {table.store.path}. Stop with Ctrl+C.", sep="\n", flush=True)
-    threading.Thread(target=table.opponents.warm_up, daemon=True).start()
+    print(*lines, f"Matches are saved in {service.store.path}. Stop with Ctrl+C.", sep="\n", flush=True)
+    threading.Thread(target=service.opponents.warm_up, daemon=True).start()
     if browser:
         threading.Thread(target=webbrowser.open, args=(here,), daemon=True).start()
     server.run()

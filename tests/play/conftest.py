@@ -8,10 +8,10 @@ import pytest
 
 from rummy500.agents import load_agent
 from rummy500.env import Rules
-from rummy500.play.match import Match
-from rummy500.play.opponents import Opponents
-from rummy500.play.store import Store
-from rummy500.play.table import Table
+from rummy500.play.match.match import Match
+from rummy500.play.match.opponents import Opponents
+from rummy500.play.match.service import MatchService
+from rummy500.play.match.store import Store
 from rummy500.play.web.access import Access
 from rummy500.play.web.app import create_app
 from rummy500.play.wishes import Move
@@ -29,13 +29,13 @@ def store(tmp_path):
 
 
 @pytest.fixture
-def table(store):
-    return Table(store, Opponents())
+def service(store):
+    return MatchService(store, Opponents())
 
 
 @pytest.fixture
-def client(table):
-    return create_app(table, Access()).test_client()
+def client(service):
+    return create_app(service, Access()).test_client()
 
 
 @pytest.fixture

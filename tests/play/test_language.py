@@ -5,8 +5,8 @@ import pytest
 
 from rummy500.env.refusals import REASONS
 from rummy500.env.rules import HOUSE_FIELDS, PILE_DRAWS, PRESETS
-from rummy500.play.opponents import LEVELS
-from rummy500.play.terminal.language import FOLDER, own_language
+from rummy500.play.language import FOLDER, own_language
+from rummy500.play.match.opponents import LEVELS
 
 TEXTS = {path.stem: json.loads(path.read_text(encoding="utf-8")) for path in FOLDER.glob("*.json")}
 
@@ -25,7 +25,7 @@ def test_every_rule_and_refusal_has_a_text():
 
 
 def test_every_text_that_the_code_names_exists():
-    files = [*FOLDER.parent.glob("js/*.js"), *FOLDER.parent.glob("*.html"), *FOLDER.parent.parent.glob("*.py")]
+    files = [path for kind in ("js", "html", "py") for path in FOLDER.parent.rglob(f"*.{kind}")]
     code = "".join(path.read_text(encoding="utf-8") for path in files)
     named = set(re.findall(r'(?:\bt\(|\bwords\(|data-label=|data-text=)"([\w.]+)"', code))
     assert len(named) > 50 and named <= TEXTS["en"].keys()

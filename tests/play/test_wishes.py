@@ -4,7 +4,7 @@ import pytest
 
 from rummy500.agents import load_agent
 from rummy500.env import Game, IllegalActionError, Rules, action_id, action_name
-from rummy500.play.scenes import describe_move
+from rummy500.play.match.scenes import describe_move
 from rummy500.play.wishes import Move, Wish, in_hand, ways
 
 SPADES = " ".join(f"{rank}S" for rank in "23456789TJQK")

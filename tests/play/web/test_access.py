@@ -36,9 +36,9 @@ def test_only_loopback_goes_without_a_token():
     assert len({Access.for_host(host).token for host in ("0.0.0.0", "::", PHONES_WAY_IN)} - {None}) == 3
 
 
-def test_an_open_table_needs_the_token_from_its_link(table):
+def test_an_open_table_needs_the_token_from_its_link(service):
     access = Access.for_host("0.0.0.0")
-    phone = create_app(table, access).test_client()
+    phone = create_app(service, access).test_client()
 
     def status(path):
         with phone.get(path, base_url=f"http://{PHONES_WAY_IN}:8500", follow_redirects=True) as response:

@@ -6,9 +6,9 @@ import pytest
 
 from rummy500.agents import load_agent
 from rummy500.env import MatchRecord, Rules, action_id, action_name
-from rummy500.play.opponents import Opponents
-from rummy500.play.scenes import describe_move
-from rummy500.play.table import Table
+from rummy500.play.match.opponents import Opponents
+from rummy500.play.match.scenes import describe_move
+from rummy500.play.match.service import MatchService
 from rummy500.play.web.access import Access
 from rummy500.play.web.app import MAX_REQUEST_BYTES, create_app
 from rummy500.play.wishes import Move, in_hand
@@ -66,12 +66,12 @@ def test_no_response_names_a_hidden_card_or_the_seed(client, store, reach, prese
     assert rounds and checked > 100
 
 
-def test_answers_do_not_depend_on_the_hidden_cards_or_the_seed(table, reach):
+def test_answers_do_not_depend_on_the_hidden_cards_or_the_seed(service, reach):
     match = reach(lambda game: len(game.view().melds) > 2 and game.view().phase == "play")
     real, answers = match.game, []
     for game in (real, real.view(0).sample(seed=2**60)):
         match.game = game
-        answers.append((match.state() | {"rounds": None}, table.tip(match, "champion")))
+        answers.append((match.state() | {"rounds": None}, service.tip(match, "champion")))
     assert match.game.position()["hands"] != real.position()["hands"]
     assert answers[0] == answers[1]
 
@@ -195,7 +195,7 @@ def test_only_the_agents_offered_at_the_start_can_be_chosen(client, store, tmp_p
     monkeypatch.syspath_prepend(tmp_path)
     for name in ("clumsy:Agent", str(tmp_path), "search:5", "random"):
         assert start(client, name)["error"] == "no_opponent"
-    offering = create_app(Table(store, Opponents(["clumsy:Agent"])), Access()).test_client()
+    offering = create_app(MatchService(store, Opponents(["clumsy:Agent"])), Access()).test_client()
     state = ask(offering, start(offering, "clumsy:Agent"), "play", verb="draw", source="top").json
     state = ask(offering, state, "play", verb="discard", cards=state["scene"]["hand"][:1]).json
     assert ask(offering, state, "advance").json["error"] == "agent_failed"

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from rummy500.agents import load_agent
 from rummy500.env import MatchRecord, Rules, action_name
-from rummy500.play.scenes import describe_move
-from rummy500.play.store import Store
+from rummy500.play.match.scenes import describe_move
+from rummy500.play.match.store import Store
 from rummy500.play.wishes import Move, Wish, in_hand, ways
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}

@@ -24,6 +24,7 @@ class Opponents:
         self._agents: dict[str, Any] = {}
         self._loading = threading.Lock()
         labels = [self._offer(agent_name(name)) for name in own]
+        self._locks = {label: threading.Lock() for label in labels if label not in LEVELS}
         self.chosen = labels[0] if labels else None
         for label in labels:
             self.agent(label)  # A wrong path should stop the start, not a match.
@@ -48,6 +49,10 @@ class Opponents:
             if label not in self._agents:
                 self._agents[label] = load_agent(self._names[label])
             return self._agents[label]
+
+    def turn_of(self, label: str) -> contextlib.AbstractContextManager[object]:
+        """Held while an agent thinks. Ours are safe on several threads, but a user's need not be."""
+        return self._locks.get(label, contextlib.nullcontext())
 
     def warm_up(self) -> None:
         """Compile what a first match needs, while the person is still choosing one."""

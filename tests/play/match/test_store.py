@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from rummy500.cli.play import command
 from rummy500.env import Rules
 from rummy500.play.errors import TableError
-from rummy500.play.store import FILE_NAME, Store
+from rummy500.play.match.store import FILE_NAME, Store
 from rummy500.play.wishes import Wish
 
 
@@ -28,18 +28,18 @@ def test_saves_of_version_1_still_open(tmp_path):
     assert store.statistics() == [{"opponent": "svaer", "computers": 2, "played": 1, "won": 1}]
 
 
-def test_of_two_writers_only_the_first_changes_the_match(table, store):
-    first = table.start(Rules(), "let")
+def test_of_two_writers_only_the_first_changes_the_match(service, store):
+    first = service.start(Rules(), "let")
     second = store.load(first.id)
-    table.play(first, Wish("draw", source="top"))
+    service.play(first, Wish("draw", source="top"))
     with pytest.raises(TableError, match="moved on"):
-        table.play(second, Wish("draw", source="stock"))
+        service.play(second, Wish("draw", source="stock"))
     assert store.load(first.id).state() == first.state()
 
 
 @pytest.mark.parametrize("moves", ["{", "7", '[[["discard 7H", null]]]', "[[]]"])
-def test_a_damaged_match_leaves_the_others_alone(table, store, moves):
-    damaged, whole = table.start(Rules(), "let"), table.start(Rules(), "let")
+def test_a_damaged_match_leaves_the_others_alone(service, store, moves):
+    damaged, whole = service.start(Rules(), "let"), service.start(Rules(), "let")
     execute(store.path, f"UPDATE matches SET moves = '{moves}' WHERE id = {damaged.id}")
     with pytest.raises(TableError, match="damaged"):
         store.load(damaged.id)

@@ -5,8 +5,8 @@ from typing import Any
 
 from rummy500.env import Game, MatchRecord, Rummy500Error
 from rummy500.env.aftermath import table_after
-from rummy500.play import scenes
-from rummy500.play.scenes import PERSON, Json
+from rummy500.play.match import scenes
+from rummy500.play.match.scenes import PERSON, Json
 from rummy500.play.wishes import Move
 
 MAX_MOVES = 20_000

@@ -1,4 +1,4 @@
-"""The terminal's words, from the same files as the page's."""
+"""The words of the table in each language, which the page and the terminal share."""
 
 import json
 import locale
@@ -8,7 +8,7 @@ from pathlib import Path
 from rummy500.env import Rummy500Error
 from rummy500.play.errors import error_key
 
-FOLDER = Path(__file__).parents[1] / "static" / "lang"
+FOLDER = Path(__file__).parent / "lang"
 _PREFIXES = {"da": "da", "sv": "sv", "swedish": "sv"}  # Windows spells its locales out.
 
 

@@ -1,24 +1,21 @@
 """What a person can do at the table. The browser and the terminal both go through here."""
 
-import threading
-
 from rummy500.env import Game, IllegalActionError, Rules
 from rummy500.play.errors import TableError
-from rummy500.play.match import Match
-from rummy500.play.opponents import Opponents
-from rummy500.play.scenes import Json
-from rummy500.play.store import Store, stale
-from rummy500.play.tips import tip
+from rummy500.play.match.match import Match
+from rummy500.play.match.opponents import Opponents
+from rummy500.play.match.scenes import Json
+from rummy500.play.match.store import Store, stale
+from rummy500.play.match.tips import tip
 from rummy500.play.wishes import Move, Way, Wish, ways
 
 
-class Table:
+class MatchService:
     """Each change is saved before it returns. If saving fails, load the match again."""
 
     def __init__(self, store: Store, opponents: Opponents) -> None:
         self.store = store
         self.opponents = opponents
-        self._thinking = threading.Lock()  # A user's agent need not be safe on several threads.
 
     def start(self, rules: Rules, opponent: str) -> Match:
         agent = self.opponents.agent(opponent)
@@ -53,7 +50,7 @@ class Table:
         if match.persons_turn or match.game.over:
             raise TableError("no_computer", "No computer is to move.")
         agent = self.opponents.agent(match.opponent)
-        with self._thinking:
+        with self.opponents.turn_of(match.opponent):
             action = agent.act(match.game.view())
         try:
             match.play([Move(action)])
@@ -63,8 +60,7 @@ class Table:
         self.store.update(match)
 
     def tip(self, match: Match, adviser: str) -> Json:
-        with self._thinking:
-            return tip(_persons_game(match), adviser, self.opponents)
+        return tip(_persons_game(match), adviser, self.opponents)
 
 
 def _persons_game(match: Match) -> Game:
