@@ -1,6 +1,5 @@
 """Reading the files that users give us, and writing ours so that a crash never leaves half of one."""
 
-import codecs
 import os
 import secrets
 import tomllib
@@ -12,6 +11,7 @@ from rummy500.env.errors import Rummy500Error
 StrPath = str | os.PathLike[str]
 MAX_SETTINGS_BYTES = 64 * 1024
 MAX_NESTING = 32
+_ANY_BYTES = "latin-1"  # Decodes everything, so only what is no text gets this far.
 
 
 def read_bytes(path: StrPath, limit: int) -> bytes:
@@ -26,13 +26,14 @@ def read_bytes(path: StrPath, limit: int) -> bytes:
 
 
 def decode_text(data: bytes, source: object) -> str:
-    """Text as editors save it: UTF-8 or UTF-16, with or without a byte-order mark, any line ending."""
-    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-    try:
-        return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise Rummy500Error(f"{source}, line {line}: this is not UTF-8 text. Save it as UTF-8.") from None
+    """Text as editors save it: UTF-8, UTF-16 with a byte-order mark, or Windows-1252, with any line ending."""
+    from bs4 import UnicodeDammit  # It takes a while to import.
+
+    # It tries these in order. Libraries that guess by statistics misread short UTF-8 files.
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", _ANY_BYTES])
+    if decoded.original_encoding == _ANY_BYTES or decoded.unicode_markup is None:
+        raise Rummy500Error(f"{source} is not UTF-8 or Windows text. Is it the right file?")
+    return decoded.unicode_markup.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: StrPath, limit: int) -> str:

@@ -4,7 +4,7 @@ import functools
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -74,14 +74,16 @@ class Rules(RuleFields):
         return cls(name=name, **(_preset_values(name, players) | house))
 
     @classmethod
-    def load(cls, source: "Rules | StrPath" = "danish", /, players: int | None = None, **house: Any) -> "Rules":
-        """Rules from a preset's name, a TOML file or other `Rules`. The arguments override the source."""
+    def load(cls, source: "RulesSource" = "danish", /, players: int | None = None, **house: Any) -> "Rules":
+        """Rules from a preset's name, a TOML file, a dictionary or `Rules`. The arguments override the source."""
         if isinstance(source, Rules):
             if players not in (None, source.players):
                 raise RulesError(
                     f"These rules are for {source.players} players, not {shown(players)}. Give one number."
                 )
             values = source.to_dict()
+        elif isinstance(source, Mapping):
+            values = dict(source)
         elif isinstance(source, os.PathLike) or (isinstance(source, str) and _looks_like_file(source)):
             values = read_settings(source)
             if not values:
@@ -111,6 +113,9 @@ class Rules(RuleFields):
     def __str__(self) -> str:
         changes = (f"{key}={str(value).lower()}" for key, value in self.house.items())
         return ", ".join((self.name, f"{self.players} players", *changes))
+
+
+RulesSource: TypeAlias = Rules | StrPath | Mapping[str, Any]
 
 
 def _looks_like_file(source: str) -> bool:

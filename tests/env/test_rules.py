@@ -71,6 +71,7 @@ SPELLINGS = {
     "plain": TEXT,
     "byte-order mark": "\ufeff" + TEXT,
     "UTF-16": TEXT.encode("utf-16"),
+    "Windows-1252": TEXT.encode("cp1252"),
     "CRLF and blank lines": TEXT.replace("\n", "\r\n \r\n"),
     "CR": TEXT.replace("\n", "\r"),
     "capitals": TEXT.upper(),
@@ -91,7 +92,7 @@ def test_arguments_override_a_file(saved):
 BAD_FILES = {
     "holds no rules": "",
     "not valid TOML.*line 2": TEXT.replace('"', ""),
-    "line 1: this is not UTF-8": TEXT.encode("latin-1"),
+    "not UTF-8 or Windows text": bytes(range(256)),
     "sets wrap twice": TEXT + "Wrap = false",
     "Unknown rule 'house'": "[house]\n" + TEXT,
     "larger than the limit of 65,536 bytes": TEXT + "#" * 65_536,
