@@ -9,6 +9,7 @@ from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.errors import IllegalActionError, NotationError, PositionError, RulesError, Rummy500Error
 from rummy500.env.formats.notation import action_id, action_name
 from rummy500.env.game import Game
+from rummy500.env.intents.parse import parse_move
 from rummy500.env.observation import observation_layout
 from rummy500.env.records.match import MatchRecord
 from rummy500.env.rules import Rules
@@ -31,6 +32,7 @@ __all__ = [
     "action_name",
     "env",
     "observation_layout",
+    "parse_move",
     "raw_env",
 ]
 

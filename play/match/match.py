@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from rummy500.env import Game, MatchRecord, Rules
 from rummy500.env.aftermath import table_after
+from rummy500.env.intents.search import Move, move_words
 from rummy500.play.errors import TableError
 from rummy500.play.match import scenes
 from rummy500.play.match.scenes import PERSON, Json
-from rummy500.play.wishes import Move, move_words
 
 Gesture = tuple[Move, ...]  # Moves that were made as one, such as a long meld, and are taken back as one.
 

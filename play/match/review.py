@@ -5,9 +5,9 @@ from typing import Any
 
 from rummy500.env import Game, MatchRecord, Rummy500Error
 from rummy500.env.aftermath import table_after
+from rummy500.env.intents.search import Move
 from rummy500.play.match import scenes
 from rummy500.play.match.scenes import PERSON, Json
-from rummy500.play.wishes import Move
 
 MAX_MOVES = 20_000
 MISTAKES = 5

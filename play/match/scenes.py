@@ -4,7 +4,7 @@ from typing import Any
 
 from rummy500.env import Game, View
 from rummy500.env.aftermath import table_after
-from rummy500.play.wishes import Move, in_hand, move_words
+from rummy500.env.intents.search import Move, in_hand, move_words
 
 PERSON = 0  # The person's seat.
 Json = dict[str, Any]

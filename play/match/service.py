@@ -1,13 +1,13 @@
 """What a person can do at the table. The browser and the terminal both go through here."""
 
 from rummy500.env import Game, IllegalActionError, Rules
+from rummy500.env.intents.search import Intent, Move, Way, ways
 from rummy500.play.errors import TableError
 from rummy500.play.match.match import Match
 from rummy500.play.match.opponents import Opponents
 from rummy500.play.match.scenes import Json
 from rummy500.play.match.store import Store, stale
 from rummy500.play.match.tips import tip
-from rummy500.play.wishes import Move, Way, Wish, ways
 
 
 class MatchService:
@@ -32,9 +32,9 @@ class MatchService:
             raise stale()
         return match
 
-    def play(self, match: Match, wish: Wish) -> list[Way]:
-        """Grant the wish. If it could go several ways, change nothing and return them."""
-        found = ways(_persons_game(match), wish)
+    def play(self, match: Match, intent: Intent) -> list[Way]:
+        """Carry out the intent. If it could go several ways, change nothing and return them."""
+        found = ways(_persons_game(match), intent)
         if len(found) > 1:
             return found
         match.play(found[0].moves)

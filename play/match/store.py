@@ -9,10 +9,10 @@ from pathlib import Path
 import platformdirs
 
 from rummy500.env import Rules, action_id, action_name
+from rummy500.env.intents.search import Move
 from rummy500.play.errors import TableError
 from rummy500.play.match.match import Match
 from rummy500.play.match.scenes import PERSON, Json
-from rummy500.play.wishes import Move
 
 FILE_NAME = "matches.sqlite"
 FORMAT_VERSION = 1

@@ -5,9 +5,9 @@ from typing import Any
 from rummy500.env import Game
 from rummy500.env.aftermath import table_after
 from rummy500.env.errors import one_of
+from rummy500.env.intents.search import Move
 from rummy500.play.match.opponents import JUDGE, Opponents
 from rummy500.play.match.scenes import Json, describe_move
-from rummy500.play.wishes import Move
 
 ADVISERS = (JUDGE, "svaer")
 ALTERNATIVES = 4

@@ -8,9 +8,9 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from rummy500.env.formats.notation import RANK_LETTERS, SUIT_LETTERS, SUIT_SYMBOLS
+from rummy500.env.intents.search import JOKER
 from rummy500.play.language import Words
 from rummy500.play.match.scenes import PERSON, Json
-from rummy500.play.wishes import JOKER
 
 _SEAT_COLOURS = ("yellow", "cyan", "magenta", "green", "blue", "red", "bright_cyan", "bright_magenta")
 

@@ -1,14 +1,15 @@
 """The table in a terminal: the same matches and saves as in the browser."""
 
 import contextlib
-import dataclasses
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from rich.text import Text
 
 from rummy500.agents.names import agent_name
-from rummy500.env import IllegalActionError, Rules, Rummy500Error, action_name
+from rummy500.env import Rules, Rummy500Error
+from rummy500.env.intents.search import Intent
+from rummy500.env.intents.typed import TypedMove, meanings
 from rummy500.env.rules import RANGES
 from rummy500.play.errors import TableError
 from rummy500.play.language import Words
@@ -18,7 +19,6 @@ from rummy500.play.match.scenes import PERSON
 from rummy500.play.match.service import MatchService
 from rummy500.play.terminal.screen import Screen
 from rummy500.play.terminal.typed import Typed, read_line
-from rummy500.play.wishes import Way, Wish, ways
 
 
 class Terminal:
@@ -108,7 +108,7 @@ class Terminal:
     def _obey(self, line: str) -> None:
         try:
             typed = read_line(line) if line else Typed()
-            changed = self._play(typed, typed.wish) if typed.wish else self._command(typed.command)
+            changed = self._play(typed.move) if typed.move else self._command(typed.command)
         except Rummy500Error as error:
             self.screen.say(self.words.error(error), style="red")
             seen = self.match.revision
@@ -138,8 +138,8 @@ class Terminal:
                 self.screen.say(self.words("term.help"))
         return command not in ("tip", "score", "help")
 
-    def _play(self, typed: Typed, wish: Wish) -> bool:
-        options = self._options(typed, wish)
+    def _play(self, typed: TypedMove) -> bool:
+        options = [meaning.intent for meaning in meanings(self.match.game, typed)]
         chosen = options[0] if len(options) == 1 else self._choose(options)
         if chosen:
             held = Counter(self.match.game.view(PERSON).hand)
@@ -147,35 +147,9 @@ class Terminal:
             self._report(gained=Counter(self.match.game.view(PERSON).hand) - held)
         return chosen is not None
 
-    def _options(self, typed: Typed, wish: Wish) -> list[Wish]:
-        """What the line could mean. A lone card is a discard, but the person is asked if a meld takes it too."""
-        if not typed.guessed or len(wish.cards) > 1:
-            return self._settled(typed, wish)
-        options: list[Wish] = []
-        for meaning in (wish, Wish("discard", wish.cards)):
-            try:
-                options += self._settled(typed, meaning)
-            except IllegalActionError:
-                if meaning.verb == "discard" and not options:
-                    raise
-        return options
-
-    def _settled(self, typed: Typed, wish: Wish) -> list[Wish]:
-        found = ways(self.match.game, wish)
-        fitting = [way for way in found if _as_typed(way, typed)]
-        if not fitting:
-            raise IllegalActionError("No meld takes that card there.", "does_not_fit")
-        return [dataclasses.replace(wish, meld=way.meld, shape=way.shape or None) for way in fitting]
-
-    def _choose(self, options: list[Wish]) -> Wish | None:
-        for number, wish in enumerate(options, 1):
-            verb = f"#{(wish.meld or 0) + 1}" if wish.verb == "lay" else self.words(f"do.{wish.verb}")
-            self.screen.say(Text(f"  {number}) {verb} "), self.screen.cards(wish.shape or wish.cards))
-        numbered = {str(number): wish for number, wish in enumerate(options, 1)}
+    def _choose(self, options: list[Intent]) -> Intent | None:
+        for number, intent in enumerate(options, 1):
+            verb = f"#{(intent.meld or 0) + 1}" if intent.verb == "lay" else self.words(f"do.{intent.verb}")
+            self.screen.say(Text(f"  {number}) {verb} "), self.screen.cards(intent.shape or intent.cards))
+        numbered = {str(number): intent for number, intent in enumerate(options, 1)}
         return numbered.get(self._ask(self.words("term.choose")))
-
-
-def _as_typed(way: Way, typed: Typed) -> bool:
-    """Whether the jokers stand for the cards that were typed, at the end that was typed."""
-    at_end = not typed.end or action_name(way.moves[-1].action).endswith(typed.end)
-    return at_end and set(typed.named) <= set(way.shape)

@@ -9,6 +9,7 @@ from rummy500.env import MatchRecord, Rules, Rummy500Error
 from rummy500.env.engine.state import MAX_CARDS, MAX_MELDS
 from rummy500.env.errors import one_of, whole_number
 from rummy500.env.formats.notation import normal_card
+from rummy500.env.intents.search import VERBS, Intent
 from rummy500.env.rules import PILE_DRAWS, PRESETS, RANGES
 from rummy500.play.match import review
 from rummy500.play.match.match import Match
@@ -16,7 +17,6 @@ from rummy500.play.match.opponents import DEFAULT_LEVEL, JUDGE
 from rummy500.play.match.scenes import Json
 from rummy500.play.match.service import MatchService
 from rummy500.play.match.store import MAX_ID
-from rummy500.play.wishes import VERBS, Wish
 
 
 def _body() -> Json:
@@ -42,9 +42,9 @@ def _cards(name: str) -> tuple[str, ...]:
     return tuple(map(normal_card, cards))
 
 
-def _wish() -> Wish:
+def _intent() -> Intent:
     meld = _body().get("meld")
-    return Wish(
+    return Intent(
         verb=one_of("verb", _field("verb", str), VERBS),
         cards=_cards("cards"),
         source=_field("source", str, ""),
@@ -92,9 +92,9 @@ def api(service: MatchService, rules: Rules | None, language: str | None) -> Blu
 
     @routes.post("/matches/<int:match_id>/play")
     def play(match_id: int) -> Json:
-        wish = _wish()
+        intent = _intent()
         match = current(match_id)
-        choices = service.play(match, wish)
+        choices = service.play(match, intent)
         return {"choices": [way.shape for way in choices]} if choices else match.state()
 
     @routes.post("/matches/<int:match_id>/undo")

@@ -8,13 +8,13 @@ import pytest
 
 from rummy500.agents import load_agent
 from rummy500.env import Rules
+from rummy500.env.intents.search import Move
 from rummy500.play.match.match import Match
 from rummy500.play.match.opponents import Opponents
 from rummy500.play.match.service import MatchService
 from rummy500.play.match.store import Store
 from rummy500.play.web.access import Access
 from rummy500.play.web.app import create_app
-from rummy500.play.wishes import Move
 
 PATIENCE_MS = 600_000  # A first run compiles, which takes minutes on a busy machine.
 CHROMIUM_FLAGS = [

@@ -8,9 +8,9 @@ from click.testing import CliRunner
 
 from rummy500.cli.play import command
 from rummy500.env import Rules
+from rummy500.env.intents.search import Intent
 from rummy500.play.errors import TableError
 from rummy500.play.match.store import FILE_NAME, Store
-from rummy500.play.wishes import Wish
 
 
 def execute(path, script):
@@ -31,9 +31,9 @@ def test_saves_of_version_1_still_open(tmp_path):
 def test_of_two_writers_only_the_first_changes_the_match(service, store):
     first = service.start(Rules(), "let")
     second = store.load(first.id)
-    service.play(first, Wish("draw", source="top"))
+    service.play(first, Intent("draw", source="top"))
     with pytest.raises(TableError, match="moved on"):
-        service.play(second, Wish("draw", source="stock"))
+        service.play(second, Intent("draw", source="stock"))
     assert store.load(first.id).state() == first.state()
 
 

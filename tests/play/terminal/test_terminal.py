@@ -9,29 +9,29 @@ from click.testing import CliRunner
 from rummy500.agents import load_agent
 from rummy500.cli.play import command
 from rummy500.env import Rules, action_name
+from rummy500.env.intents.search import Intent
 from rummy500.play.errors import TableError
 from rummy500.play.terminal.typed import read_line
-from rummy500.play.wishes import Wish
 
 SYMBOLS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 
 
 @pytest.mark.parametrize(
-    ("lines", "wish"),
+    ("lines", "intent"),
     [
-        (["7h 8h 9h", "meld 7H, 8H, 9H", "Læg ud 7♥ 8♥️ ♥9"], Wish("meld", ("7H", "8H", "9H"))),
-        (["q♠ ks joker", "ds ks *", "lägg ut qs ks j"], Wish("meld", ("QS", "KS", "*"))),
-        (["10♥ on 2", "th #2", "læg til 10h på 2"], Wish("lay", ("TH",), meld=1)),
-        (["swap 9d", "lay off 9♦", "læg til 9r"], Wish("lay", ("9D",))),
-        (["discard jc", "smid bk", "släng kn♣", "d J♣"], Wish("discard", ("JC",))),
-        (["s", "draw", "draw from the stock", "TRÆK"], Wish("draw", source="stock")),
-        (["top", "take", "draw 1", "tag øverste"], Wish("draw", source="top")),
-        (["pile", "take all", "ta högen"], Wish("draw", source="pile")),
-        (["draw 3", "tag 3"], Wish("draw", source="3")),
+        (["7h 8h 9h", "meld 7H, 8H, 9H", "Læg ud 7♥ 8♥️ ♥9"], Intent("meld", ("7H", "8H", "9H"))),
+        (["q♠ ks joker", "ds ks *", "lägg ut qs ks j"], Intent("meld", ("QS", "KS", "*"))),
+        (["10♥ on 2", "th #2", "læg til 10h på 2"], Intent("lay", ("TH",), meld=1)),
+        (["swap 9d", "lay off 9♦", "læg til 9r"], Intent("lay", ("9D",))),
+        (["discard jc", "smid bk", "släng kn♣", "d J♣"], Intent("discard", ("JC",))),
+        (["s", "draw", "draw from the stock", "TRÆK"], Intent("draw", source="stock")),
+        (["top", "take", "draw 1", "tag øverste"], Intent("draw", source="top")),
+        (["pile", "take all", "ta högen"], Intent("draw", source="pile")),
+        (["draw 3", "tag 3"], Intent("draw", source="3")),
     ],
 )
-def test_moves_are_read_as_people_type_them(lines, wish):
-    assert {read_line(line).wish for line in lines} == {wish}
+def test_moves_are_read_as_people_type_them(lines, intent):
+    assert {read_line(line).move.intent for line in lines} == {intent}
 
 
 def test_any_line_is_read_or_refused():

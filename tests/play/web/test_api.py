@@ -6,12 +6,12 @@ import pytest
 
 from rummy500.agents import load_agent
 from rummy500.env import MatchRecord, Rules, action_id, action_name
+from rummy500.env.intents.search import Move, in_hand
 from rummy500.play.match.opponents import Opponents
 from rummy500.play.match.scenes import describe_move
 from rummy500.play.match.service import MatchService
 from rummy500.play.web.access import Access
 from rummy500.play.web.app import MAX_REQUEST_BYTES, create_app
-from rummy500.play.wishes import Move, in_hand
 
 CARD = re.compile(r"(?<![\w*])[A2-9TJQK][CDHS]\b")  # *9H is a joker, and says nothing of where 9H is.
 
@@ -24,7 +24,7 @@ def ask(client, state, action, **body):
     return client.post(f"/api/matches/{state['id']}/{action}", json={"revision": state["revision"], **body})
 
 
-def wish_for(view, action):
+def intent_for(view, action):
     told = describe_move(view, Move(action))
     if "source" in told:
         return {"verb": "draw", "source": told["source"]}
@@ -59,10 +59,10 @@ def test_no_response_names_a_hidden_card_or_the_seed(client, store, reach, prese
         if game.current_player:
             response = ask(client, state, "advance")
         else:
-            wish = wish_for(view, agent.act(view))
-            response = ask(client, state, "play", **wish)
+            intent = intent_for(view, agent.act(view))
+            response = ask(client, state, "play", **intent)
             if "choices" in response.json:
-                response = ask(client, state, "play", **wish, shape=response.json["choices"][0])
+                response = ask(client, state, "play", **intent, shape=response.json["choices"][0])
     assert rounds and checked > 100
 
 
@@ -128,8 +128,8 @@ def test_undo_takes_back_a_gesture_at_a_time_and_stops_at_the_stock(client, reac
     dealt = reach(can("draw pile")).state()
     taken = ask(client, dealt, "play", verb="draw", source="pile").json
     move = ask(client, taken, "tip", adviser="svaer").json["move"]
-    wish = {"verb": move["verb"].replace("swap", "lay"), "cards": [in_hand(card) for card in move["cards"]]}
-    state = ask(client, taken, "play", **wish, meld=move["meld"], shape=move["shape"]).json
+    intent = {"verb": move["verb"].replace("swap", "lay"), "cards": [in_hand(card) for card in move["cards"]]}
+    state = ask(client, taken, "play", **intent, meld=move["meld"], shape=move["shape"]).json
     for earlier in (taken, dealt):
         state = ask(client, state, "undo").json
         assert (state["scene"], state["log"]) == (earlier["scene"], earlier["log"])

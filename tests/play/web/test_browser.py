@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 
 from rummy500.agents import load_agent
 from rummy500.env import MatchRecord, Rules, action_name
+from rummy500.env.intents.search import Intent, Move, in_hand, ways
 from rummy500.play.match.scenes import describe_move
 from rummy500.play.match.store import Store
-from rummy500.play.wishes import Move, Wish, in_hand, ways
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 INDEX = {"x": 10, "y": 20}  # The corner of a card that the next one leaves in sight.
@@ -84,11 +84,11 @@ def make_move(page, match, action):
     if "source" in told:
         tap(page, f'#controls [data-source="{told["source"]}"]')
         return
-    wish = Wish(told["verb"].replace("swap", "lay"), tuple(map(in_hand, told["cards"])), meld=told.get("meld"))
-    for card in wish.cards:
+    intent = Intent(told["verb"].replace("swap", "lay"), tuple(map(in_hand, told["cards"])), meld=told.get("meld"))
+    for card in intent.cards:
         tap(page, f'#hand [data-card="{card}"][aria-pressed="false"]')
-    tap(page, f'[data-meld="{wish.meld}"]' if wish.verb == "lay" else f'#controls [data-act="{wish.verb}"]')
-    if len(ways(match.game, wish)) > 1:
+    tap(page, f'[data-meld="{intent.meld}"]' if intent.verb == "lay" else f'#controls [data-act="{intent.verb}"]')
+    if len(ways(match.game, intent)) > 1:
         page.locator(".choices .meld").first.tap()
 
 

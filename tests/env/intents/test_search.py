@@ -4,8 +4,8 @@ import pytest
 
 from rummy500.agents import load_agent
 from rummy500.env import Game, IllegalActionError, Rules, action_id, action_name
+from rummy500.env.intents.search import Intent, Move, in_hand, ways
 from rummy500.play.match.scenes import describe_move
-from rummy500.play.wishes import Move, Wish, in_hand, ways
 
 SPADES = " ".join(f"{rank}S" for rank in "23456789TJQK")
 
@@ -17,7 +17,7 @@ def playing(hand, *melds, preset="danish", pile="2C", house=None, **position):
 
 
 def shapes(game, verb, cards, **more):
-    return {" ".join(way.shape) for way in ways(game, Wish(verb, tuple(cards.split()), **more))}
+    return {" ".join(way.shape) for way in ways(game, Intent(verb, tuple(cards.split()), **more))}
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_a_refusal_names_the_rule_and_changes_nothing(hand, verb, cards, rule):
 def test_a_card_lands_on_the_chosen_meld():
     game = playing("7H 4D", "4H 5H 6H", "7C 7D 7S", "8H 9H TH")
     assert shapes(game, "lay", "7H", meld=2) == {"7H 8H 9H TH"}
-    assert [way.meld for way in ways(game, Wish("lay", ("7H",)))] == [0, 1, 2]
+    assert [way.meld for way in ways(game, Intent("lay", ("7H",)))] == [0, 1, 2]
 
 
 def test_several_cards_a_swap_and_an_ace_on_a_meld():
@@ -76,21 +76,21 @@ def test_several_cards_a_swap_and_an_ace_on_a_meld():
 def test_a_long_meld_opens_where_it_meets_the_duty():
     game = playing("5H 6H 7H 8H 4D", preset="wikibooks", pile="9H", phase="draw")
     game.apply(action_id("draw pile"))
-    (way,) = ways(game, Wish("meld", ("5H", "6H", "7H", "8H", "9H")))
+    (way,) = ways(game, Intent("meld", ("5H", "6H", "7H", "8H", "9H")))
     assert action_name(way.moves[0].action) == "meld 7H 8H 9H"
 
 
 @pytest.mark.parametrize("preset", ["danish", "swedish", "wikibooks", "pagat"])
 @pytest.mark.parametrize("players", [2, 7])
-def test_every_legal_move_can_be_wished_for(preset, players):
+def test_every_legal_move_has_an_intent(preset, players):
     game, agent, verbs = Game(Rules.preset(preset, players), seed=1), load_agent("random", seed=1), Counter()
     for _ in range(120):
         view = game.view()
         for action in view.legal_actions():
             told = describe_move(view, Move(action))
             verb = "draw" if "source" in told else told["verb"].replace("swap", "lay")
-            wish = Wish(verb, tuple(map(in_hand, told["cards"])), told.get("source", ""), told.get("meld"))
-            assert (action,) in [tuple(move.action for move in way.moves) for way in ways(game, wish)]
+            intent = Intent(verb, tuple(map(in_hand, told["cards"])), told.get("source", ""), told.get("meld"))
+            assert (action,) in [tuple(move.action for move in way.moves) for way in ways(game, intent)]
             verbs[verb] += 1
         game.apply(agent.act(view))
     assert verbs["meld"] and verbs["lay"]

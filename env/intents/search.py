@@ -5,16 +5,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rummy500.env import Game, IllegalActionError, View, action_id
 from rummy500.env.aftermath import table_after
-from rummy500.env.formats.notation import ACTION_NAMES
+from rummy500.env.errors import IllegalActionError
+from rummy500.env.formats.notation import ACTION_NAMES, action_id
+from rummy500.env.game import Game
 from rummy500.env.refusals import REASONS
+from rummy500.env.view import View
 
 VERBS = ("draw", "meld", "lay", "discard")
 JOKER = "*"
 _REASONS = REASONS | {
     "not_a_meld": "a meld is three or more cards, either of one suit in order or of one rank in different suits",
     "one_discard": "you discard exactly one card",
+    "older_meld": "a card goes to the oldest meld that takes it, and an older one takes one of these",
     "no_cards": "choose some cards first",
 }
 
@@ -25,7 +28,7 @@ class Move(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Wish:
+class Intent:
     """One gesture. A `lay` covers swaps too, and `shape` settles which way jokers and aces go."""
 
     verb: str
@@ -36,7 +39,7 @@ class Wish:
 
 
 class Way(NamedTuple):
-    """Moves that grant a wish, and the meld as they leave it."""
+    """Moves that carry out an intent, and the meld as they leave it."""
 
     moves: tuple[Move, ...]
     meld: int | None = None
@@ -63,25 +66,28 @@ _OPENINGS = _actions_of("meld")
 _LAY_OFFS = _actions_of("lay")
 
 
-def _refusal(rule: str) -> IllegalActionError:
+def refused(rule: str) -> IllegalActionError:
     return IllegalActionError(f"That is not allowed: {_REASONS[rule]}.", rule)
 
 
-def ways(game: Game, wish: Wish) -> list[Way]:
-    """Every different way for the mover to do this. If there is none, raises with the rule in the way."""
-    if wish.verb == "draw":
-        return _single(game, f"draw {wish.source}")
+def ways(game: Game, intent: Intent, oldest_only: bool = False) -> list[Way]:
+    """Every different way for the mover to do this. If there is none, raises with the rule in the way.
+
+    `oldest_only` keeps to ways that action ids alone can play, where a card goes to the oldest meld that takes it.
+    """
+    if intent.verb == "draw":
+        return _single(game, f"draw {intent.source}")
     if game.view().phase == "draw":
-        raise _refusal("draw_first")
-    if not wish.cards:
-        raise _refusal("no_cards")
-    if not Counter(wish.cards) <= Counter(game.view().hand):
-        raise _refusal("not_in_hand")
-    if wish.verb != "discard":
-        return _Search(game, wish).run()
-    if len(wish.cards) > 1:
-        raise _refusal("one_discard")
-    return _single(game, f"discard {wish.cards[0]}")
+        raise refused("draw_first")
+    if not intent.cards:
+        raise refused("no_cards")
+    if not Counter(intent.cards) <= Counter(game.view().hand):
+        raise refused("not_in_hand")
+    if intent.verb != "discard":
+        return _Search(game, intent, oldest_only).run()
+    if len(intent.cards) > 1:
+        raise refused("one_discard")
+    return _single(game, f"discard {intent.cards[0]}")
 
 
 def _single(game: Game, name: str) -> list[Way]:
@@ -90,42 +96,47 @@ def _single(game: Game, name: str) -> list[Way]:
 
 
 class _Search:
-    """Lays the wish's cards on one meld, in every order that the engine accepts."""
+    """Lays the intent's cards on one meld, in every order that the engine accepts."""
 
-    def __init__(self, game: Game, wish: Wish) -> None:
+    def __init__(self, game: Game, intent: Intent, oldest_only: bool) -> None:
         self.game = game
-        self.wish = wish
+        self.oldest_only = oldest_only
+        self.intent = intent
         self.seen: set[tuple[int, tuple[str, ...], int]] = set()
         self.found: list[tuple[int, Way]] = []  # Each with the penalty that it would leave.
         self.obstacles: list[tuple[int, bool, str]] = []  # Cards laid, whether the engine refused, and the rule.
 
     def run(self) -> list[Way]:
         count = len(self.game.view().melds)
-        cards = Counter(self.wish.cards)
-        if self.wish.verb == "meld":
+        cards = Counter(self.intent.cards)
+        if self.intent.verb == "meld":
             self._extend(self.game, count, cards, ())
-        for meld in range(count if self.wish.verb == "lay" else 0):
-            if self.wish.meld in (None, meld):
+        for meld in range(count if self.intent.verb == "lay" else 0):
+            if self.intent.meld in (None, meld):
                 self._extend(self.game, meld, cards, ())
         if not self.found:
-            raise _refusal(max(self.obstacles, default=(0, False, self._misfit))[2])
+            raise refused(max(self.obstacles, default=(0, False, self._misfit))[2])
         # Two orders can give the same meld although only one of them meets a duty.
         cheapest = {way[1:]: way for _, way in sorted(self.found, key=lambda found: -found[0])}
         return sorted(cheapest.values(), key=lambda way: (way.meld, "".join(c[0] for c in way.shape).find(JOKER)))
 
     @property
     def _misfit(self) -> str:
-        return "not_a_meld" if self.wish.verb == "meld" else "does_not_fit"
+        return "not_a_meld" if self.intent.verb == "meld" else "does_not_fit"
 
     def _extend(self, game: Game, meld: int, left: Counter[str], moves: tuple[Move, ...]) -> None:
-        laid = len(self.wish.cards) - left.total()
+        laid = len(self.intent.cards) - left.total()
         self.obstacles.append((laid, False, self._misfit))
-        for move, spent in _candidates(game.view(), meld, left):
+        view = game.view()
+        for move, spent in _candidates(view, meld, left):
             after = game.clone()
             try:
                 after.apply(*move)
             except IllegalActionError as error:
                 self.obstacles.append((laid, True, error.rule))
+                continue
+            if self.oldest_only and move.meld is not None and view.melds_taking(move.action)[0] != meld:
+                self.obstacles.append((laid, True, "older_meld"))
                 continue
             table = table_after(game, after).view(game.current_player).to_dict()
             shape = tuple(table["melds"][meld]["cards"])
@@ -135,7 +146,7 @@ class _Search:
             self.seen.add((meld, shape, penalty))
             if left - spent:
                 self._extend(after, meld, left - spent, (*moves, move))
-            elif self.wish.shape in (None, shape):
+            elif self.intent.shape in (None, shape):
                 self.found.append((penalty, Way((*moves, move), meld, shape)))
 
 
