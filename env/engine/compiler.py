@@ -1,0 +1,205 @@
+"""All that we use of Numba's internals, apart from the intrinsics. `jit.py` is the way in.
+
+Left alone, Numba optimises each function and makes machine code of it, and does so again inside each of its callers.
+Here a kernel is only translated to LLVM's language, and an entry is optimised once, with the kernels that it needs.
+"""
+
+import contextlib
+import gc
+import inspect
+import pickle
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, Protocol
+
+import llvmlite
+import numba
+from numba.core import codegen, compiler, errors, serialize, sigutils, typed_passes, types, typing, untyped_passes
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.compiler_machinery import PassManager
+from numba.core.registry import CPUDispatcher, cpu_target
+from numba.core.runtime import rtsys
+from numba.core.typing.templates import AbstractTemplate, infer_global
+
+Function = Callable[..., Any]
+ArgumentTypes = tuple[Any, ...]
+
+# Compiled code never allocates, so it can do without Numba's reference counting, which is slow.
+_OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+# A third of Numba's usual passes. The rest serve closures, array expressions, dead branches and reference counting.
+_PASSES = (
+    untyped_passes.TranslateByteCode,
+    untyped_passes.FixupArgs,
+    untyped_passes.IRProcessing,
+    untyped_passes.GenericRewrites,
+    untyped_passes.ReconstructSSA,
+    typed_passes.NopythonTypeInference,
+    typed_passes.PreLowerStripPhis,
+    typed_passes.NativeLowering,
+    typed_passes.NoPythonBackend,
+)
+_HARMLESS_SETTINGS = re.compile("THREAD|CUDA|CACHE|COLOR|WARN|DUMP|YAML")  # They do not change the machine code.
+
+
+class _Library(codegen.JITCodeLibrary):
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self.codegen._data_layout
+
+
+class _KernelLibrary(_Library):
+    """A kernel in LLVM's language, not yet optimised."""
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+
+class _EntryLibrary(_Library):
+    """An entry and its kernels, as machine code."""
+
+    def finalize(self) -> None:
+        module = self._final_module
+        exported = {symbol.name for symbol in _definitions(module)}
+        for library in _all_callees(self):
+            is_kernel = isinstance(library, _KernelLibrary)
+            module.link_in(library._final_module if is_kernel else library._get_module_for_linking(), preserve=True)
+        for symbol in _definitions(module):
+            if symbol.name not in exported:
+                symbol.linkage = "internal"  # LLVM then knows every caller, and can drop arguments and error checks.
+        builder = self.codegen._pass_builder()
+        builder.getModulePassManager().run(module, builder)
+        self._finalize_final_module()
+
+
+def _definitions(module: Any) -> list[Any]:
+    return [symbol for symbol in (*module.functions, *module.global_variables) if not symbol.is_declaration]
+
+
+def _all_callees(entry: _EntryLibrary) -> list[Any]:
+    """Each library once. Only kernels are followed, since any other library already holds what it calls."""
+    found = list(dict.fromkeys(entry._linking_libraries))
+    for library in found:
+        if isinstance(library, _KernelLibrary):
+            found += [callee for callee in dict.fromkeys(library._linking_libraries) if callee not in found]
+    return found
+
+
+class _Pipeline(compiler.CompilerBase):
+    def define_pipelines(self) -> list[PassManager]:
+        state = self.state
+        kind = _KernelLibrary if state.flags.no_compile else _EntryLibrary
+        state.library = kind(state.targetctx.codegen(), state.func_id.func_qualname)
+        state.library.enable_object_caching()
+        passes = PassManager("nopython")
+        for step in _PASSES:
+            passes.add_pass(step)
+        passes.finalize()
+        return [passes]
+
+
+def _translate_kernel(function: Function, arguments: ArgumentTypes, fastmath: set[str]) -> Any:
+    target = cpu_target.target_context
+    flags = compiler.Flags()
+    cpu_target.options.parse_as_flags(flags, _OPTIONS | {"fastmath": fastmath or False, "no_cpython_wrapper": True})
+    flags.no_compile = True
+    result = compiler.compile_extra(
+        target.typing_context, target, function, arguments, None, flags, {}, pipeline_class=_Pipeline
+    )
+    target.insert_user_function(result.fndesc, result.fndesc, [result.library])
+    return result
+
+
+def register_kernel(function: Function, fastmath: set[str]) -> None:
+    """Let entries and other kernels call the function. It is translated once for each list of argument types."""
+    results: dict[ArgumentTypes, Any] = {}
+    # Numba tries a call that fails several times, so each level of callers would multiply the wait for the error.
+    failures: dict[ArgumentTypes, Exception] = {}
+
+    class Template(AbstractTemplate):
+        key = function
+
+        def generic(self, positional: ArgumentTypes, named: dict[str, Any]) -> Any:
+            parameters = inspect.signature(function)
+            arguments = typing.fold_arguments(parameters, positional, named, _given, _omitted, None)
+            if arguments in failures:
+                raise failures[arguments]
+            if arguments not in results:
+                try:
+                    results[arguments] = _translate_kernel(function, arguments, fastmath)
+                except errors.TypingError as error:
+                    failures[arguments] = error
+                    raise
+            return results[arguments].signature.replace(pysig=parameters)
+
+        def get_impl_key(self, signature: Any) -> Any:
+            return results[signature.args].fndesc
+
+    infer_global(function, types.Function(Template))
+
+
+def _given(_index: int, _parameter: inspect.Parameter, argument_type: Any) -> Any:
+    return argument_type
+
+
+def _omitted(_index: int, _parameter: inspect.Parameter, default: Any) -> Any:
+    return types.Omitted(default)
+
+
+class Store(Protocol):
+    """Where an entry keeps its machine code between runs."""
+
+    def load_or_compile(self, variant: str, compile_code: Callable[[], bytes | None]) -> bytes | None:
+        """Return the code that was kept. If there is none, call `compile_code`, keep its result and return None."""
+
+
+class Entry(CPUDispatcher):
+    """A function that Python calls. It is compiled, or loaded from the store, at its first call with these types."""
+
+    def __init__(self, function: Function, store: Store) -> None:
+        super().__init__(function, targetoptions=_OPTIONS | {"nogil": True}, pipeline_class=_Pipeline)
+        self._store = store
+
+    @global_compiler_lock
+    def compile(self, signature: Any) -> Any:
+        arguments = tuple(sigutils.normalize_signature(signature)[0])
+        if arguments not in self.overloads:
+            code = self._store.load_or_compile(_variant(arguments), lambda: self._compile_anew(arguments))
+            if code is not None:
+                self._load(code)
+        return self.overloads[arguments].entry_point
+
+    def _compile_anew(self, arguments: ArgumentTypes) -> bytes | None:
+        """None if the code holds an address in this process, as it does for a large global array."""
+        with _without_garbage_collection():
+            super().compile(arguments)
+        result = self.overloads[arguments]
+        return None if result.library.has_dynamic_globals else serialize.dumps(result._reduce())
+
+    def _load(self, code: bytes) -> None:
+        """Unlike Numba's own cache, this does not import the rest of the compiler, which takes half a second."""
+        rtsys.initialize(self.targetctx)
+        result = compiler.CompileResult._rebuild(self.targetctx, *pickle.loads(code))
+        self.targetctx.insert_user_function(result.entry_point, result.fndesc, [result.library])
+        self.add_overload(result)
+
+
+def _variant(arguments: ArgumentTypes) -> str:
+    """Everything but our source that decides an entry's machine code."""
+    settings = [
+        (name, value)
+        for name, value in sorted(vars(numba.config).items())
+        if name.isupper() and isinstance(value, int | str) and not _HARMLESS_SETTINGS.search(name)
+    ]
+    processor = cpu_target.target_context.codegen().magic_tuple()
+    return repr((list(map(str, arguments)), processor, settings, numba.__version__, llvmlite.__version__))
+
+
+@contextlib.contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """The compiler makes many objects and keeps most of them, so looking for garbage among them is wasted time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
