@@ -8,6 +8,8 @@ from typing import Annotated, Literal
 
 from annotated_types import Interval
 
+from rummy500.env.declarations import declarations
+
 MAX_SEATS = 8
 MAX_JOKERS = 4
 MAX_CARDS = 2 * 52 + MAX_JOKERS
@@ -40,3 +42,10 @@ class RuleFields:
     target: Annotated[int, Interval(ge=1, le=100_000), "The total that wins the match."] = 500
     stall_turns: Annotated[int, Interval(ge=1, le=1000), "Turns without progress that end a round."] = 40
     max_rounds: Annotated[int, Interval(ge=1, le=1000), "Rounds after which a match is cut off."] = 100
+    # A new rule goes last, and its default leaves the game as it was.
+    top_must_be_laid: Annotated[bool, "The pile's top card must be melded or laid off at once."] = False
+    top_only: Annotated[bool, "Only the pile's top card may be taken."] = False
+    aces: Annotated[Literal["high_or_low", "high", "low"], "At which end of a run an ace may lie."] = "high_or_low"
+
+
+DECLARED = declarations(RuleFields)

@@ -2,32 +2,32 @@
 
 import functools
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from rummy500.env.declarations import declarations
 from rummy500.env.engine.cards import REAL_CARDS
-from rummy500.env.engine.state import RULES, Array
+from rummy500.env.engine.state import RULES, Array, Record
 from rummy500.env.errors import RulesError, one_of, shown, unknown_name, whole_number
 from rummy500.env.files import StrPath, read_settings
-from rummy500.env.rule_fields import RuleFields
+from rummy500.env.rule_fields import DECLARED, RuleFields
 from rummy500.env.validation import check_fields
 
-DECLARED = declarations(RuleFields)
 HOUSE_RULES = {name: rule for name, rule in DECLARED.items() if name not in ("name", "players")}
 PRESETS = DECLARED["name"].choices
 PILE_DRAWS = DECLARED["pile_draw"].choices
 HOUSE_FIELDS = tuple(HOUSE_RULES)
 SWITCHES = tuple(name for name, rule in DECLARED.items() if rule.kind == "switch")
 RANGES = {name: (rule.low, rule.high) for name, rule in DECLARED.items() if rule.kind == "whole_number"}
+# Rules that came after the stored formats. `to_dict` leaves them out while they are off, so the formats are unchanged.
+_LATER_RULES = HOUSE_FIELDS[HOUSE_FIELDS.index("max_rounds") + 1 :]
 
 
 def _preset_values(name: str, players: int) -> dict[str, Any]:
     """How a preset differs from the defaults, which are the Danish game's."""
-    values: dict[str, Any] = {"players": players, "decks": 2 if players >= 6 else 1}
+    values: dict[str, Any] = {"name": name, "players": players, "decks": 2 if players >= 6 else 1}
     if name != "danish":
         values |= dict.fromkeys(("quiet_first_turn", "layoff_needs_meld", "joker_swap", "closing_discard"), False)
     if name in ("swedish", "wikibooks"):
@@ -49,6 +49,10 @@ class Rules(RuleFields):
     def __post_init__(self) -> None:
         one_of("preset", self.name, PRESETS, RulesError)
         check_fields(self, RulesError)
+        self._check_deal()
+        self._check_together()
+
+    def _check_deal(self) -> None:
         deck = self.decks * REAL_CARDS + self.jokers
         largest = (deck - 2) // self.players
         if self.hand_size > largest:
@@ -63,6 +67,14 @@ class Rules(RuleFields):
                 high=largest,
             )
 
+    def _check_together(self) -> None:
+        """Refuse a house rule that another contradicts."""
+        if self.wrap and self.aces != "high_or_low":
+            raise _conflict(self, "aces", "wrap", "K-A-2 has an ace that is both high and low")
+        for name in ("top_must_be_laid", "top_only"):
+            if getattr(self, name) and self.pile_draw == "all":
+                raise _conflict(self, name, "pile_draw", "the top card cannot be taken alone")
+
     @classmethod
     def preset(cls, name: str = "danish", /, players: int = 2, **house: Any) -> "Rules":
         """A preset for this many players, with any fields overridden."""
@@ -71,7 +83,7 @@ class Rules(RuleFields):
         for key in house:
             if key not in HOUSE_FIELDS:
                 raise unknown_name("rule", key, HOUSE_FIELDS, RulesError, fault="unknown_key")
-        return cls(name=name, **(_preset_values(name, players) | house))
+        return cls(**(_preset_values(name, players) | house))
 
     @classmethod
     def load(cls, source: "RulesSource" = "danish", /, players: int | None = None, **house: Any) -> "Rules":
@@ -101,8 +113,9 @@ class Rules(RuleFields):
         return cls.preset(house.pop("preset", "danish"), **house)
 
     def to_dict(self) -> dict[str, Any]:
-        """Every field, with `preset` and `players` first."""
-        return {"preset": self.name, "players": self.players} | {key: getattr(self, key) for key in HOUSE_FIELDS}
+        """The fields, with `preset` and `players` first. Those after `max_rounds` are left out while they are off."""
+        off = [name for name in _LATER_RULES if getattr(self, name) == DECLARED[name].default]
+        return {name: value for name, value in all_fields(self).items() if name not in off}
 
     @property
     def house(self) -> dict[str, Any]:
@@ -111,11 +124,31 @@ class Rules(RuleFields):
         return {key: getattr(self, key) for key in HOUSE_FIELDS if getattr(self, key) != getattr(usual, key)}
 
     def __str__(self) -> str:
-        changes = (f"{key}={str(value).lower()}" for key, value in self.house.items())
+        changes = (_setting_text(self, name) for name in self.house)
         return ", ".join((self.name, f"{self.players} players", *changes))
 
 
 RulesSource: TypeAlias = Rules | StrPath | Mapping[str, Any]
+
+
+def all_fields(rules: Rules) -> dict[str, Any]:
+    """Like `Rules.to_dict`, with no field left out: for forms and listings."""
+    return {"preset": rules.name, "players": rules.players} | {name: getattr(rules, name) for name in HOUSE_FIELDS}
+
+
+def duty_kind(rules: Rules, cards: Sequence[str]) -> str:
+    """Which duty has these cards: `top` for that of `top_must_be_laid`, or else the name of the `pile_draw`."""
+    is_top = bool(cards) and (rules.pile_draw == "top_or_all" or rules.top_only)
+    return "top" if is_top else rules.pile_draw
+
+
+def _setting_text(rules: Rules, name: str) -> str:
+    return f"{name}={str(getattr(rules, name)).lower()}"
+
+
+def _conflict(rules: Rules, name: str, other: str, why: str) -> RulesError:
+    both = f"{_setting_text(rules, name)} cannot go with {_setting_text(rules, other)}"
+    return RulesError(f"{both}: {why}. Change one of them.", fault="conflict", field=name, other=other)
 
 
 def _looks_like_file(source: str) -> bool:
@@ -125,8 +158,12 @@ def _looks_like_file(source: str) -> bool:
 
 @functools.lru_cache(maxsize=256)
 def _packed(rules: Rules) -> Array:
-    values = rules.to_dict() | {"pile_draw": PILE_DRAWS.index(rules.pile_draw)}
-    return np.array([tuple(values[name] for name in RULES.names or ())], RULES)
+    records = np.zeros(1, RULES)
+    for name in RULES.names or ():
+        value = getattr(rules, name)
+        choices = DECLARED[name].choices
+        records[name] = choices.index(value) if choices else value
+    return records
 
 
 def packed(rules: Rules) -> Array:
@@ -134,3 +171,8 @@ def packed(rules: Rules) -> Array:
     if not isinstance(rules, Rules):
         raise RulesError(f'rules must be a Rules object, such as Rules.preset("danish"), not {shown(rules)}.')
     return _packed(rules)
+
+
+def engine_rules(rules: Rules) -> Record:
+    """The record with its fields as attributes, so that plain Python can ask a kernel about the rules."""
+    return packed(rules).view(np.recarray)[0]

@@ -20,9 +20,10 @@ and `cli.options.settings_options` makes flags of them.
 
 import dataclasses
 import functools
-from collections.abc import Mapping
+import operator
+from collections.abc import Hashable, Mapping
 from types import UnionType
-from typing import Annotated, Any, NoReturn, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, NoReturn, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
 import pydantic
@@ -39,7 +40,7 @@ _CONTAINER_FAULTS = {"list_type": "list", "tuple_type": "list", "dict_type": "ta
 
 def validated(kind: type[T], values: Any, error: type[Rummy500Error] = Rummy500Error, *, what: str = "setting") -> T:
     """A `kind` made from `values`. `what` is the word for one of its keys, as in "Unknown setting"."""
-    return _run(_adapter(kind), values, error, what)
+    return _run(_adapter(cast(Hashable, kind)), values, error, what)
 
 
 def checked(name: str, annotation: Any, value: Any, error: type[Rummy500Error] = Rummy500Error) -> Any:
@@ -50,7 +51,7 @@ def checked(name: str, annotation: Any, value: Any, error: type[Rummy500Error] =
 def check_fields(instance: Any, error: type[Rummy500Error] = Rummy500Error) -> None:
     """For a dataclass's `__post_init__`: checks every field, and stores it in its plain form."""
     values = {field.name: getattr(instance, field.name) for field in dataclasses.fields(instance)}
-    for name, value in _run(_fields_adapter(type(instance)), values, error, "setting").items():
+    for name, value in _run(_fields_adapter(instance.__class__), values, error, "setting").items():
         object.__setattr__(instance, name, value)
 
 
@@ -90,12 +91,9 @@ def _strict(annotation: Any) -> Any:
 
 def _strict_value(annotation: Any, declared: Declaration) -> Any:
     def check(value: Any, handler: pydantic.ValidatorFunctionWrapHandler) -> Any:
-        plain = value.item() if isinstance(value, np.generic | np.ndarray) and value.ndim == 0 else value
-        if declared.choices and isinstance(plain, str):
-            plain = plain.strip().lower()
         try:
-            return handler(plain)
-        except pydantic.ValidationError:
+            return handler(_plain(value, declared))
+        except (pydantic.ValidationError, TypeError):
             _fail("value", declared=declared)
 
     if declared.kind == "number":
@@ -103,6 +101,15 @@ def _strict_value(annotation: Any, declared: Declaration) -> Any:
     if declared.kind != "choice":
         annotation = Annotated[annotation, pydantic.Strict()]
     return Annotated[annotation, pydantic.WrapValidator(check)]
+
+
+def _plain(value: Any, declared: Declaration) -> Any:
+    """Python's own form of a NumPy scalar, of any library's integer, or of a choice."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    if declared.kind == "whole_number" and not isinstance(value, bool):
+        return operator.index(value)
+    return value.strip().lower() if declared.choices and isinstance(value, str) else value
 
 
 def _strict_fields(kind: type) -> Any:

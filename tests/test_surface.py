@@ -22,7 +22,7 @@ EXPORTS = {
     for name in module.__all__
 }
 NOT_MADE_BY_USERS = {
-    *("agents.Agent", "env.MatchRecord", "env.IllegalActionError"),
+    *("agents.Agent", "env.MatchRecord", "env.IllegalActionError", "env.Rummy500Error"),
     *("eval.Result", "eval.EvaluationError", "eval.Interrupted"),
 }
 

@@ -17,11 +17,11 @@ from rummy500.env.engine.actions import (
 from rummy500.env.engine.cards import JOKER, Cards, has, list_cards, load, plus, points_of, single
 from rummy500.env.engine.intrinsics import scratch
 from rummy500.env.engine.jit import entry, kernel
-from rummy500.env.engine.legal import is_listed, list_legal
+from rummy500.env.engine.legal import brings_duty, duty_of_draw, is_listed, list_legal, wants_any_meld
 from rummy500.env.engine.melds import lay_offs, load_wants
-from rummy500.env.engine.moves import draw_depth, duty_of_draw, pile_top
+from rummy500.env.engine.moves import draw_depth, pile_top
 from rummy500.env.engine.sampling import unseen_cards
-from rummy500.env.engine.state import DRAW, MAX_CARDS, TOP_OR_ALL, Array, Record, as_int, record
+from rummy500.env.engine.state import DRAW, MAX_CARDS, Array, Record, as_int, record
 from rummy500.env.engine.streams import below, uniform
 
 HABITS = record(
@@ -82,7 +82,7 @@ def draw_plan(table: Record, hand: Cards, offer: Offer, action: int, budget: int
     """The best plan after a draw from the pile."""
     depth = draw_depth(table, action)
     hand = plus(hand, pile_top(table, depth))
-    if action == DRAW_TOP:
+    if not brings_duty(table.rules, action):
         return best_plan(table.rules, hand, offer, False, budget)
     return dutiful_plan(table, hand, offer, duty_of_draw(table, depth), budget)
 
@@ -125,8 +125,9 @@ def _choose_table_move(table: Record, hand: Cards, legal: Array, count: int) -> 
     if is_listed(legal, count, plan.first):
         return plan.first
     choice = NO_ACTION
-    best = IMPOSSIBLE - 1 if table.owes and rules.pile_penalty == 0 else 0
-    must_meld = table.owes and rules.pile_draw == TOP_OR_ALL and rules.pile_penalty == 0
+    bound = table.owes and rules.pile_penalty == 0
+    best = IMPOSSIBLE - 1 if bound else 0
+    must_meld = bound and wants_any_meld(load(table.duty_cards))
     for i in range(count):
         points = plan_after(rules, hand, offer, as_int(legal[i]), must_meld, PLAY_BUDGET).points
         if points > best:
@@ -146,7 +147,7 @@ def _choose_discard(table: Record, hand: Cards, discards: Array, habits: Record,
     least = np.inf
     for i in range(len(discards)):
         action = as_int(discards[i])
-        card = ACTIONS[action].card
+        card = as_int(ACTIONS[action].card)
         cost = uniform(stream) * 1e-3  # Breaks ties, and is all a careless discard has.
         if card == JOKER:
             cost += _JOKER_KEEP

@@ -1,19 +1,19 @@
 """Which cards would make a meld with a hand."""
 
-from rummy500.agents.hands.planner import step_down, step_up
-from rummy500.env.engine.cards import ACES, FULL_BOARD, RANKS, Cards, shift_down, shift_suits
+from rummy500.env.engine.cards import Cards, shift_down, shift_suits, shift_up
 from rummy500.env.engine.intrinsics import popcount
 from rummy500.env.engine.jit import kernel
+from rummy500.env.engine.runs import run_starts
 from rummy500.env.engine.state import Record
 
 
 @kernel
 def run_outs(rules: Record, held: int) -> int:
     """The cards that make a run of three with two held ones."""
-    below = shift_down(held, 1)
-    above = shift_down(held, RANKS - 1)
-    middle = below & above & (FULL_BOARD if rules.wrap else ~ACES)
-    return middle | step_down(rules, held & below) | step_up(rules, held & above)
+    starts = run_starts(rules, 3)
+    second = shift_down(held, 1)  # The starts whose second card is held.
+    third = shift_down(held, 2)
+    return (starts & second & third) | shift_up(starts & held & third, 1) | shift_up(starts & held & second, 2)
 
 
 @kernel
@@ -45,7 +45,7 @@ def same_rank(held: int) -> int:
 @kernel
 def neighbours(held: int, distance: int) -> int:
     """The cards that many ranks from a held card of their suit."""
-    return shift_down(held, distance) | shift_down(held, RANKS - distance)
+    return shift_down(held, distance) | shift_up(held, distance)
 
 
 @kernel

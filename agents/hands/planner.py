@@ -22,7 +22,6 @@ from rummy500.env.engine.actions import (
     spent,
 )
 from rummy500.env.engine.cards import (
-    ACE,
     ACE_POINTS,
     ACES,
     RANKS,
@@ -33,16 +32,16 @@ from rummy500.env.engine.cards import (
     load,
     minus,
     points_of,
-    rank_of,
     shift_down,
     size_of,
     store,
 )
 from rummy500.env.engine.intrinsics import lowest, popcount, scratch
 from rummy500.env.engine.jit import kernel
-from rummy500.env.engine.legal import list_openings, list_table_moves, may_lay_off, may_leave, settles
+from rummy500.env.engine.legal import list_openings, list_table_moves, may_lay_off, may_leave, settles, wants_any_meld
 from rummy500.env.engine.melds import Wants, card_at, joined, lay_offs, load_wants, opening_wants, owner_slot
-from rummy500.env.engine.state import CARDS, MAX_MELDS, TOP_OR_ALL, WANTS, Array, Record, as_int, record
+from rummy500.env.engine.runs import step_down, step_up
+from rummy500.env.engine.state import CARDS, MAX_MELDS, WANTS, Array, Record, as_int, record
 
 IMPOSSIBLE = -1_000_000
 
@@ -71,21 +70,10 @@ def offer_for(table: Record, seat: int) -> Offer:
     for index in range(table.meld_count if table.wants.swaps else 0):
         meld = table.melds[index]
         for place in range(meld.size if meld.jokers else 0):
-            card = card_at(meld.is_run, meld.first, place)
+            card = card_at(meld.is_run, as_int(meld.first), place)
             if has(meld.jokers, card) and meld.owners[owner_slot(meld.is_run, card)] == seat:
                 own |= 1 << card
     return Offer(load_wants(table), own, table.seats[seat].opened)
-
-
-@kernel
-def step_up(rules: Record, ends: int) -> int:
-    """What runs want next once these cards lie at their high ends."""
-    return shift_down(ends if rules.wrap else ends & ~ACES, RANKS - 1)
-
-
-@kernel
-def step_down(rules: Record, ends: int) -> int:
-    return shift_down(ends if rules.wrap else ends & ~ACES, 1)
 
 
 @kernel
@@ -173,7 +161,7 @@ def move_points(rules: Record, action: int, own_jokers: int) -> int:
     """What a meld, lay-off or swap adds to the mover's points on the table."""
     move = ACTIONS[action]
     points = points_of(rules, spent(action))
-    if (move.kind == RUN or move.kind == LAY_LOW) and rank_of(move.card) == ACE and has(move.real, move.card):
+    if (move.kind == RUN or move.kind == LAY_LOW) and has(move.real & ACES, as_int(move.card)):
         points += rules.low_ace_points - ACE_POINTS
     return points - (rules.joker_points if move.kind == SWAP and move.real & own_jokers else 0)
 
@@ -280,12 +268,12 @@ def dutiful_plan(table: Record, hand: Cards, offer: Offer, duty_cards: Cards, bu
     """The mover's best plan after a pile draw. If the duty cannot be settled, the penalty is taken off."""
     rules = table.rules
     best = Plan(IMPOSSIBLE, NO_ACTION, hand)
-    if rules.pile_draw == TOP_OR_ALL:
+    if wants_any_meld(duty_cards):
         best = best_plan(rules, hand, offer, True, budget)
     else:
         moves = scratch(ACTION_COUNT, np.int16)
         for i in range(list_table_moves(table, hand, moves)):
-            if settles(rules, hand, duty_cards, moves[i]):
+            if settles(rules, hand, duty_cards, as_int(moves[i])):
                 plan = plan_after(rules, hand, offer, as_int(moves[i]), False, budget)
                 best = plan if plan.points > best.points else best
     if best.points > IMPOSSIBLE:

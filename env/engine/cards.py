@@ -8,7 +8,8 @@ from rummy500.env.engine.state import Array, Record, as_int
 
 SUITS = 4
 RANKS = 13
-SUIT_BITS = 16
+_SUIT_SHIFT = 4
+SUIT_BITS = 1 << _SUIT_SHIFT
 ACE = 0
 JOKER = SUIT_BITS * (SUITS - 1) + RANKS  # The place after the last king.
 NO_CARD = -1
@@ -44,7 +45,7 @@ def rank_of(card: int) -> int:
 
 @kernel
 def suit_of(card: int) -> int:
-    return card >> 4
+    return card >> _SUIT_SHIFT
 
 
 @kernel
@@ -79,6 +80,11 @@ def shift_down(board: int, steps: int) -> int:
     """Every card moved that many ranks down, going round the corner."""
     straight = ranks_below(RANKS - steps)
     return ((board >> steps) & straight) | ((board << (RANKS - steps)) & FULL_BOARD & ~straight)
+
+
+@kernel
+def shift_up(board: int, steps: int) -> int:
+    return shift_down(board, RANKS - steps)
 
 
 @kernel

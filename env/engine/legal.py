@@ -27,7 +27,6 @@ from rummy500.env.engine.cards import (
     FULL_BOARD,
     JOKER,
     NO_CARD,
-    RANKS,
     REAL_CARDS,
     Cards,
     board_of,
@@ -35,8 +34,8 @@ from rummy500.env.engine.cards import (
     index_of,
     load,
     minus,
+    no_cards,
     plus,
-    ranks_below,
     shift_down,
     shift_suits,
     single,
@@ -45,7 +44,8 @@ from rummy500.env.engine.cards import (
 from rummy500.env.engine.intrinsics import lowest, scratch
 from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.melds import Wants, load_wants
-from rummy500.env.engine.state import ALL, DEEP, DRAW, PLAY, TOP_OR_ALL, Array, Record
+from rummy500.env.engine.runs import run_starts
+from rummy500.env.engine.state import ALL, DEEP, DRAW, PLAY, Array, Record, as_int
 
 # No move lays more than six cards, so from this size on every move leaves two to close with.
 _SAFE_HAND = 8
@@ -58,12 +58,6 @@ def _list_board(board: int, first_id: int, out: Array, count: int) -> int:
         board &= board - 1
         count += 1
     return count
-
-
-@kernel
-def _run_starts(rules: Record, size: int) -> int:
-    """Where a run of this size may start: without `wrap` it ends on the high ace at the latest."""
-    return FULL_BOARD if rules.wrap else ranks_below(RANKS + 2 - size)
 
 
 @kernel
@@ -81,12 +75,12 @@ def _list_threes(first: int, second: int, third: int, jokers: int, first_id: int
 def list_openings(rules: Record, hand: Cards, out: Array) -> int:
     """List the melds that the hand has the cards for, whatever they would leave."""
     held = hand.once
-    starts = _run_starts(rules, 3)
+    starts = run_starts(rules, 3)
     second = shift_down(held, 1) & starts
     third = shift_down(held, 2) & starts
     count = _list_threes(held & starts, second, third, hand.jokers, FIRST_RUN, out, 0)
     for gap in range(2, hand.jokers + 1):
-        ends = held & shift_down(held, gap + 1) & _run_starts(rules, gap + 2)
+        ends = held & shift_down(held, gap + 1) & run_starts(rules, gap + 2)
         count = _list_board(ends, FIRST_RUN + (gap + 2) * REAL_CARDS, out, count)
     if rules.sets:
         second = shift_suits(held, 1)
@@ -135,52 +129,89 @@ def list_table_moves(table: Record, hand: Cards, out: Array) -> int:
     kept = 0
     for i in range(count):
         out[kept] = out[i]
-        kept += may_leave(rules, hand_after(hand, out[i]))
+        kept += may_leave(rules, hand_after(hand, as_int(out[i])))
     return kept
+
+
+@kernel
+def wants_any_meld(duty_cards: Cards) -> bool:
+    """Whether the duty is that for the whole pile under `top_or_all`, the only one that may wait within the turn."""
+    return board_of(duty_cards) == 0
 
 
 @kernel
 def settles(rules: Record, hand: Cards, duty_cards: Cards, action: int) -> bool:
     """Whether a meld, lay-off or swap from this hand settles the duty."""
-    if rules.pile_draw == TOP_OR_ALL:
+    if wants_any_meld(duty_cards):
         return is_meld(action)
     used = board_of(spent(action))
     if used & board_of(duty_cards) == 0:
         return False
-    if rules.pile_draw == DEEP:
-        return not is_swap(action)
-    return is_meld(action) and used & board_of(minus(hand, duty_cards)) != 0
+    if rules.pile_draw == ALL:
+        return is_meld(action) and used & board_of(minus(hand, duty_cards)) != 0
+    return not is_swap(action)
 
 
 @kernel
 def can_settle(table: Record, hand: Cards, duty_cards: Cards) -> bool:
     moves = scratch(ACTION_COUNT, np.int16)
     for i in range(list_table_moves(table, hand, moves)):
-        if settles(table.rules, hand, duty_cards, moves[i]):
+        if settles(table.rules, hand, duty_cards, as_int(moves[i])):
             return True
     return False
 
 
 @kernel
+def pile_card(table: Record, depth: int) -> Cards:
+    """The card that lies this deep in the pile. The top one has depth 1."""
+    return single(as_int(table.pile[table.pile_size - depth]))
+
+
+@kernel
+def brings_duty(rules: Record, action: int) -> bool:
+    """Whether this draw from the pile does."""
+    return action != DRAW_TOP or rules.top_must_be_laid
+
+
+@kernel
+def duty_of_draw(table: Record, depth: int) -> Cards:
+    """The cards that the duty would be about, after a draw of this many cards that brings one."""
+    if table.rules.pile_draw == ALL:
+        return load(table.pile_cards)
+    return pile_card(table, depth) if table.rules.pile_draw == DEEP or depth == 1 else no_cards()
+
+
+@kernel
+def _may_owe(table: Record, hand: Cards, depth: int) -> bool:
+    """Whether the mover may make a draw of this many cards, with its duty. `hand` includes them."""
+    return table.rules.pile_penalty > 0 or can_settle(table, hand, duty_of_draw(table, depth))
+
+
+@kernel
+def _may_take_top(table: Record, hand: Cards) -> bool:
+    if not table.rules.top_must_be_laid:
+        return table.rules.pile_draw != ALL
+    return not is_quiet(table) and _may_owe(table, plus(hand, pile_card(table, 1)), 1)
+
+
+@kernel
 def _list_draws(table: Record, hand: Cards, out: Array) -> int:
     rules = table.rules
+    pile_size = as_int(table.pile_size)
     out[0] = DRAW_STOCK
     out[1] = DRAW_TOP
-    count = 1 if rules.pile_draw == ALL else 2
-    if is_quiet(table):
+    count = 2 if _may_take_top(table, hand) else 1
+    if is_quiet(table) or rules.top_only:
         return count
     if rules.pile_draw == DEEP:
-        for depth in range(1, table.pile_size + 1):
-            deepest = single(table.pile[table.pile_size - depth])
-            hand = plus(hand, deepest)
-            if depth >= MIN_DEEP_DRAW and (rules.pile_penalty > 0 or can_settle(table, hand, deepest)):
+        for depth in range(1, pile_size + 1):
+            hand = plus(hand, pile_card(table, depth))
+            if depth >= MIN_DEEP_DRAW and _may_owe(table, hand, depth):
                 out[count] = deep_draw(depth)
                 count += 1
-    elif rules.pile_draw == ALL or table.pile_size > 1:
-        pile = load(table.pile_cards)
-        if rules.pile_penalty > 0 or can_settle(table, plus(hand, pile), pile):
-            out[count] = DRAW_PILE
-            count += 1
+    elif (rules.pile_draw == ALL or pile_size > 1) and _may_owe(table, plus(hand, load(table.pile_cards)), pile_size):
+        out[count] = DRAW_PILE
+        count += 1
     return count
 
 
@@ -191,9 +222,9 @@ def _keep_dutiful(table: Record, hand: Cards, out: Array, count: int) -> int:
     duty_cards = load(table.duty_cards)
     kept = 0
     for i in range(count):
-        action = out[i]
+        action = as_int(out[i])
         if settles(rules, hand, duty_cards, action) or (
-            rules.pile_draw == TOP_OR_ALL and can_settle(table, hand_after(hand, action), duty_cards)
+            wants_any_meld(duty_cards) and can_settle(table, hand_after(hand, action), duty_cards)
         ):
             out[kept] = action
             kept += 1
@@ -203,7 +234,7 @@ def _keep_dutiful(table: Record, hand: Cards, out: Array, count: int) -> int:
 @kernel
 def banned_card(table: Record, hand: Cards) -> int:
     """The card that the mover may not discard, or NO_CARD."""
-    card = table.top_taken
+    card = as_int(table.top_taken)
     if card == NO_CARD or copies(hand, card) > table.top_copies or board_of(hand) == 1 << card:
         return NO_CARD
     return card

@@ -2,11 +2,9 @@
 
 from typing import NamedTuple
 
-from rummy500.env.engine.actions import ACTIONS, LAY_HIGH, LAY_LOW, LAY_SET, RUN, SWAP
+from rummy500.env.engine.actions import ACTIONS, LAY_HIGH, LAY_LOW, LAY_SET, RUN, SWAP, spent
 from rummy500.env.engine.cards import (
     ACE,
-    RANKS,
-    Cards,
     board_points,
     has,
     load,
@@ -18,6 +16,7 @@ from rummy500.env.engine.cards import (
     suit_step,
 )
 from rummy500.env.engine.jit import kernel
+from rummy500.env.engine.runs import step_down, step_up
 from rummy500.env.engine.state import MAX_RUN, MAX_SET, Record, as_int
 
 OLDEST = -1  # In place of a meld's index: the oldest meld that takes the move.
@@ -39,6 +38,11 @@ def load_wants(table: Record) -> Wants:
 
 
 @kernel
+def store_wants(table: Record, wants: Wants) -> None:
+    table.wants.low, table.wants.high, table.wants.sets, table.wants.swaps = wants
+
+
+@kernel
 def joined(a: Wants, b: Wants) -> Wants:
     return Wants(a.low | b.low, a.high | b.high, a.sets | b.sets, a.swaps | b.swaps)
 
@@ -50,44 +54,34 @@ def lay_offs(wants: Wants) -> int:
 
 
 @kernel
-def below_run(rules: Record, first: int) -> int:
-    """As a board, the card that fits under a run's first card. An ace closes its end."""
-    return 1 << rank_step(first, RANKS - 1) if rules.wrap or rank_of(first) != ACE else 0
-
-
-@kernel
-def above_run(rules: Record, last: int) -> int:
-    return 1 << rank_step(last, 1) if rules.wrap or rank_of(last) != ACE else 0
-
-
-@kernel
 def shape_wants(rules: Record, is_run: bool, first: int, size: int, jokers: int) -> Wants:
     swaps = jokers if rules.joker_swap else 0
     if not is_run:
         return Wants(0, 0, 1 << suit_step(first, size) if size < MAX_SET else 0, swaps)
     if size == MAX_RUN:
         return Wants(0, 0, 0, swaps)
-    return Wants(below_run(rules, first), above_run(rules, rank_step(first, size - 1)), 0, swaps)
+    last = rank_step(first, size - 1)
+    return Wants(step_down(rules, 1 << first), step_up(rules, 1 << last), 0, swaps)
 
 
 @kernel
 def meld_wants(rules: Record, meld: Record) -> Wants:
-    return shape_wants(rules, meld.is_run, meld.first, meld.size, meld.jokers)
+    return shape_wants(rules, meld.is_run, as_int(meld.first), as_int(meld.size), meld.jokers)
 
 
 @kernel
 def opening_wants(rules: Record, action: int) -> Wants:
     """What the meld that this action opens would accept."""
     move = ACTIONS[action]
-    return shape_wants(rules, move.kind == RUN, move.card, move.size, move.named)
+    return shape_wants(rules, move.kind == RUN, as_int(move.card), as_int(move.size), move.named)
 
 
 @kernel
 def refresh_wants(table: Record) -> None:
     wants = Wants(0, 0, 0, 0)
-    for index in range(table.meld_count):
+    for index in range(as_int(table.meld_count)):
         wants = joined(wants, meld_wants(table.rules, table.melds[index]))
-    table.wants.low, table.wants.high, table.wants.sets, table.wants.swaps = wants
+    store_wants(table, wants)
 
 
 @kernel
@@ -104,8 +98,8 @@ def owner_slot(is_run: bool, card: int) -> int:
 def credit(table: Record, meld: Record, sign: int) -> None:
     """Add a meld's points to those who laid its cards, or with sign -1 take them back."""
     rules = table.rules
-    for place in range(meld.size):
-        card = card_at(meld.is_run, meld.first, place)
+    for place in range(as_int(meld.size)):
+        card = card_at(meld.is_run, as_int(meld.first), place)
         points = board_points(rules, 1 << card)
         if has(meld.jokers, card):
             points = rules.joker_points
@@ -118,19 +112,20 @@ def credit(table: Record, meld: Record, sign: int) -> None:
 def accepts(rules: Record, meld: Record, action: int) -> bool:
     """Whether this meld takes a lay-off or swap."""
     move = ACTIONS[action]
+    card = as_int(move.card)
     wants = meld_wants(rules, meld)
     if move.kind == LAY_LOW:
-        return has(wants.low, move.card)
+        return has(wants.low, card)
     if move.kind == LAY_HIGH:
-        return has(wants.high, move.card)
+        return has(wants.high, card)
     if move.kind == LAY_SET:
-        return has(wants.sets, move.card)
-    return move.kind == SWAP and has(wants.swaps, move.card)
+        return has(wants.sets, card)
+    return move.kind == SWAP and has(wants.swaps, card)
 
 
 @kernel
 def oldest_taker(table: Record, action: int) -> int:
-    for index in range(table.meld_count):
+    for index in range(as_int(table.meld_count)):
         if accepts(table.rules, table.melds[index], action):
             return index
     return NO_MELD
@@ -147,7 +142,7 @@ def open_meld(table: Record, action: int) -> None:
     meld.jokers = move.named
     for slot in range(MAX_RUN):
         meld.owners[slot] = table.player
-    store(table.melded, plus(load(table.melded), Cards(move.real, 0, as_int(move.jokers))))
+    store(table.melded, plus(load(table.melded), spent(action)))
     credit(table, meld, 1)
     refresh_wants(table)
 
@@ -166,7 +161,7 @@ def add_to_meld(table: Record, action: int, index: int) -> None:
         meld.size += 1
         if move.kind == LAY_LOW:
             meld.first = move.card
-    meld.owners[owner_slot(meld.is_run, move.card)] = table.player
-    store(table.melded, plus(load(table.melded), Cards(move.real, 0, as_int(move.jokers))))
+    meld.owners[owner_slot(meld.is_run, as_int(move.card))] = table.player
+    store(table.melded, plus(load(table.melded), spent(action)))
     credit(table, meld, 1)
     refresh_wants(table)

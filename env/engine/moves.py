@@ -27,10 +27,19 @@ from rummy500.env.engine.cards import (
     store,
 )
 from rummy500.env.engine.jit import kernel
-from rummy500.env.engine.legal import is_quiet, may_lay_off, mover_hand, settles
+from rummy500.env.engine.legal import (
+    brings_duty,
+    duty_of_draw,
+    is_quiet,
+    may_lay_off,
+    mover_hand,
+    pile_card,
+    settles,
+    wants_any_meld,
+)
 from rummy500.env.engine.melds import add_to_meld, lay_offs, load_wants, open_meld
 from rummy500.env.engine.rounds import end_round, put_on_pile, restock, start_turn, take_from_stock
-from rummy500.env.engine.state import ALL, DEEP, PLAY, TOP_OR_ALL, Record, as_int
+from rummy500.env.engine.state import DEEP, PLAY, Record, as_int
 
 
 @kernel
@@ -47,17 +56,9 @@ def pile_top(table: Record, depth: int) -> Cards:
     if depth == table.pile_size:
         return load(table.pile_cards)
     cards = no_cards()
-    for place in range(table.pile_size - depth, table.pile_size):
-        cards = plus(cards, single(table.pile[place]))
+    for place in range(1, depth + 1):
+        cards = plus(cards, pile_card(table, place))
     return cards
-
-
-@kernel
-def duty_of_draw(table: Record, depth: int) -> Cards:
-    """The cards that the duty of a pile draw would be about."""
-    if table.rules.pile_draw == DEEP:
-        return single(table.pile[table.pile_size - depth])
-    return load(table.pile_cards) if table.rules.pile_draw == ALL else no_cards()
 
 
 @kernel
@@ -71,7 +72,7 @@ def _take_from_pile(table: Record, action: int) -> Cards:
     depth = draw_depth(table, action)
     seat = table.seats[table.player]
     taken = pile_top(table, depth)
-    if action != DRAW_TOP:
+    if brings_duty(table.rules, action):
         table.owes = True
         store(table.duty_cards, duty_of_draw(table, depth))
     elif table.rules.pile_draw == DEEP:
@@ -100,9 +101,10 @@ def _draw(game: Record, action: int) -> None:
 def _follow_duty(table: Record, hand: Cards, action: int) -> None:
     """Settle the duty, charge for it, or let it stand."""
     rules = table.rules
-    if is_discard(action) or not settles(rules, hand, load(table.duty_cards), action):
+    duty_cards = load(table.duty_cards)
+    if is_discard(action) or not settles(rules, hand, duty_cards, action):
         ends_turn = is_discard(action) or size_of(hand_after(hand, action)) == 0
-        if rules.pile_draw == TOP_OR_ALL and not ends_turn:
+        if wants_any_meld(duty_cards) and not ends_turn:
             return
         table.seats[table.player].penalty += rules.pile_penalty
     table.owes = False
@@ -117,7 +119,7 @@ def _lay(table: Record, action: int, meld: int) -> None:
         table.seats[table.player].opened = True
     else:
         add_to_meld(table, action, meld)
-    if table.top_taken != NO_CARD and has(board_of(spent(action)), table.top_taken):
+    if table.top_taken != NO_CARD and has(board_of(spent(action)), as_int(table.top_taken)):
         table.top_taken = NO_CARD
         table.top_copies = 0
     elif table.top_taken == JOKER and is_swap(action):
@@ -162,7 +164,7 @@ def _play_cards(game: Record, action: int, meld: int) -> bool:
     _set_hand(game, hand_after(hand, action))
     store(seat.known, hand_after(load(seat.known), action))
     if is_discard(action):
-        _discard(table, ACTIONS[action].card)
+        _discard(table, as_int(ACTIONS[action].card))
         return seat.hand_size > 0 and _pass_turn(game)
     _lay(table, action, meld)
     return seat.hand_size > 0

@@ -34,7 +34,7 @@ def _shuffle_stock(game: Record) -> None:
 @kernel
 def take_from_stock(game: Record) -> int:
     game.table.stock_size -= 1
-    return game.stock[game.table.stock_size]
+    return as_int(game.stock[game.table.stock_size])
 
 
 @kernel
@@ -48,7 +48,8 @@ def put_on_pile(table: Record, card: int) -> None:
 def start_turn(table: Record, seat: int) -> None:
     table.player = seat
     table.phase = DRAW
-    table.progressed = table.owes = False
+    table.progressed = False
+    table.owes = False
     table.top_taken = NO_CARD
     table.top_copies = 0
     store(table.duty_cards, no_cards())
@@ -84,7 +85,7 @@ def deal(game: Record) -> None:
             hand = plus(hand, single(take_from_stock(game)))
         store(game.hands[seat], hand)
     put_on_pile(table, take_from_stock(game))
-    start_turn(table, table.round % rules.players)
+    start_turn(table, as_int(table.round % rules.players))
 
 
 @kernel
@@ -105,7 +106,7 @@ def restock(game: Record) -> bool:
     table.stock_outs += 1
     if table.stock_outs > table.rules.reshuffles or table.pile_size < 2:
         return False
-    top = table.pile[table.pile_size - 1]
+    top = as_int(table.pile[table.pile_size - 1])
     store(table.recycled, minus(load(table.pile_cards), single(top)))
     table.stock_size = list_cards(load(table.recycled), game.stock)
     _shuffle_stock(game)
@@ -140,7 +141,7 @@ def _match_winner(table: Record) -> int:
 def end_round(game: Record) -> None:
     """Score the round. The cards stay where they lie until the next deal."""
     table = game.table
-    for index in range(table.rules.players):
+    for index in range(as_int(table.rules.players)):
         table.seats[index].round_score = standing(game, index)
         table.seats[index].score += table.seats[index].round_score
     table.round += 1

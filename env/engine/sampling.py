@@ -18,7 +18,7 @@ from rummy500.env.engine.cards import (
 from rummy500.env.engine.intrinsics import copy_record, scratch
 from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.legal import list_legal, mover_hand
-from rummy500.env.engine.state import MAX_CARDS, MAX_SEATS, PLAY, Array, Record
+from rummy500.env.engine.state import MAX_CARDS, MAX_SEATS, PLAY, Array, Record, as_int
 from rummy500.env.engine.streams import next_bits, shuffle, uniform
 
 EVEN_ODDS = np.ones((MAX_SEATS, BOARD_BITS), np.float32)
@@ -66,7 +66,7 @@ def _pick(pool: Array, count: int, odds: Array, stream: Record) -> int:
         left -= odds[pool[chosen]]
         chosen += 1
     pool[chosen], pool[count - 1] = pool[count - 1], pool[chosen]
-    return pool[count - 1]
+    return as_int(pool[count - 1])
 
 
 @kernel
@@ -77,7 +77,7 @@ def _deal_unseen(game: Record, seat: int, unseen: Cards, odds: Array, stream: Re
     if reshuffled:
         shuffle(stream, game.stock, list_cards(stock_candidates(table, unseen), game.stock))
         for place in range(table.stock_size):
-            unseen = minus(unseen, single(game.stock[place]))
+            unseen = minus(unseen, single(as_int(game.stock[place])))
     count = list_cards(unseen, pool)
     for other in range(table.rules.players):
         if other != seat:

@@ -6,6 +6,10 @@ from typing import Any, TypeAlias, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from rummy500.env.declarations import Declaration
+from rummy500.env.rule_fields import DECLARED, MAX_CARDS, MAX_SEATS
+from rummy500.env.rule_fields import MAX_JOKERS as MAX_JOKERS
+
 # Compiled code reads a record's fields as attributes, which a type checker cannot follow.
 Record: TypeAlias = Any
 Array: TypeAlias = NDArray[Any]
@@ -13,16 +17,15 @@ Array: TypeAlias = NDArray[Any]
 # Widens a record's narrow field to 64 bits. Without it, Numba compiles a kernel again for each width it is given.
 as_int = cast(Callable[[Any], int], np.int64)
 
-MAX_SEATS = 8
-MAX_JOKERS = 4
-MAX_CARDS = 2 * 52 + MAX_JOKERS
 MAX_MELDS = MAX_CARDS // 3
 MAX_RUN = 13
 MAX_SET = 4
 NOBODY = -1
 
 DRAW, PLAY, ROUND_OVER, MATCH_OVER = range(4)  # TABLE.phase
-TOP_OR_ALL, ALL, DEEP = range(3)  # RULES.pile_draw
+# A rule with choices is stored as the index of the chosen one.
+TOP_OR_ALL, ALL, DEEP = map(DECLARED["pile_draw"].choices.index, ("top_or_all", "all", "deep"))
+ONLY_HIGH, ONLY_LOW = map(DECLARED["aces"].choices.index, ("high", "low"))
 
 
 def record(**fields: Any) -> np.dtype[np.void]:
@@ -30,28 +33,15 @@ def record(**fields: Any) -> np.dtype[np.void]:
     return np.dtype(list(fields.items()), align=True)
 
 
-RULES = record(
-    target=np.int32,
-    pile_penalty=np.int16,
-    low_ace_points=np.int16,
-    joker_points=np.int16,
-    going_out_bonus=np.int16,
-    stall_turns=np.int16,
-    max_rounds=np.int16,
-    players=np.int8,
-    decks=np.int8,
-    jokers=np.int8,
-    hand_size=np.int8,
-    pile_draw=np.int8,
-    reshuffles=np.int8,
-    quiet_first_turn=np.bool_,
-    layoff_needs_meld=np.bool_,
-    joker_swap=np.bool_,
-    closing_discard=np.bool_,
-    sets=np.bool_,
-    wrap=np.bool_,
-    face_values=np.bool_,
-)
+def _narrowest_type(rule: Declaration) -> np.dtype[Any]:
+    if rule.kind == "switch":
+        return np.dtype(np.bool_)
+    largest = len(rule.choices) or max(rule.high, -rule.low)
+    return np.min_scalar_type(-largest - 1)  # Asked about a negative number, NumPy gives a signed type.
+
+
+_RULE_TYPES = {name: _narrowest_type(rule) for name, rule in DECLARED.items() if name != "name"}
+RULES = record(**dict(sorted(_RULE_TYPES.items(), key=lambda field: -field[1].itemsize)))  # Widest first: no padding.
 
 CARDS = record(once=np.int64, twice=np.int64, jokers=np.int64)  # A stored `cards.Cards`.
 WANTS = record(low=np.int64, high=np.int64, sets=np.int64, swaps=np.int64)  # A stored `melds.Wants`.
@@ -97,7 +87,7 @@ TABLE = record(
     top_taken=np.int8,
     top_copies=np.int8,
     wants=WANTS,
-    duty_cards=CARDS,  # `all`: the pile that was taken. `deep`: its deepest card.
+    duty_cards=CARDS,  # `all`: the pile that was taken. Else the card to lay, or none for any meld.
     melded=CARDS,
     pile_cards=CARDS,
     recycled=CARDS,  # What the latest reshuffle put in the stock.

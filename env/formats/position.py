@@ -8,15 +8,17 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from rummy500.env.engine.cards import ACE, JOKER, NO_CARD, rank_of, rank_step, suit_step
+from rummy500.env.engine.cards import JOKER, NO_CARD, has, rank_step, suit_step
 from rummy500.env.engine.melds import card_at, owner_slot
+from rummy500.env.engine.runs import run_starts
 from rummy500.env.engine.single import tally_melds
 from rummy500.env.engine.state import DRAW, GAME, MAX_CARDS, MAX_RUN, MAX_SET, NOBODY, PLAY, Array, Record
 from rummy500.env.engine.streams import derive_seeds
 from rummy500.env.errors import PositionError, Rummy500Error, one_of, shown, unknown, whole_number
 from rummy500.env.files import MAX_SETTINGS_BYTES, check_nesting, with_field_names
 from rummy500.env.formats.notation import CARD_NAMES, card_id, cards_from, normal_card
-from rummy500.env.rules import Rules, packed
+from rummy500.env.rules import Rules, engine_rules, packed
+from rummy500.env.validation import checked
 
 T = TypeVar("T")
 MAX_POINTS = 10**9
@@ -41,7 +43,7 @@ def read_position(rules: Rules, position: Mapping[str, Any] | str, seed: int) ->
         reader.set_memory()
         reader.set_turn()
     except Rummy500Error as error:
-        raise PositionError(str(error)) from None
+        raise PositionError(str(error), **error.details) from None
     tally_melds(games)
     return games
 
@@ -91,9 +93,7 @@ def _board(what: str, value: Any) -> int:
 
 
 def _flag(what: str, value: Any) -> bool:
-    if not isinstance(value, bool | np.bool_):
-        raise PositionError(f"{what} must be true or false, not {shown(value)}.")
-    return bool(value)
+    return checked(what, bool, value)
 
 
 def _listing(cards: Counter[int]) -> str:
@@ -109,7 +109,7 @@ def _shape(rules: Rules, cards: list[int]) -> tuple[bool, int] | None:
     """Whether the cards are a run, and the first of them; None if they are no meld."""
     size = len(cards)
     if size <= MAX_RUN and all(card == rank_step(cards[0], place) for place, card in enumerate(cards)):
-        return (True, cards[0]) if rules.wrap or ACE not in map(rank_of, cards[1:-1]) else None
+        return (True, cards[0]) if has(run_starts(engine_rules(rules), size), cards[0]) else None
     if rules.sets and size <= MAX_SET:
         for first in cards:
             if sorted(cards) == sorted(suit_step(first, place) for place in range(size)):
@@ -156,9 +156,10 @@ class _Reader:
         shape = _shape(self.rules, cards) if len(cards) >= 3 and len(used) - used.count(JOKER) >= 2 else None
         if shape is None:
             sets = ", or a set of 3 or 4 suits" * self.rules.sets
+            aces = "" if self.rules.aces == "high_or_low" else f" An ace is only {self.rules.aces}."
             raise PositionError(
                 f"{' '.join(names)} is not a legal meld. A meld is a run of 3 to 13 cards from low to high{sets}, "
-                "with at least two real cards."
+                f"with at least two real cards.{aces}"
             )
         is_run, first = shape
         slots = [0] * MAX_RUN
@@ -254,16 +255,24 @@ class _Reader:
     def _set_top_taken(self, cards: list[int]) -> None:
         if self.rules.pile_draw != "deep" or len(set(cards)) > 1:
             raise PositionError('top_taken holds copies of one card, and only under pile_draw="deep". Leave it out.')
+        if self.rules.top_must_be_laid:
+            raise PositionError("Under top_must_be_laid, the top card is the duty's card. Leave top_taken out.")
         self._mark_taken("top_taken", cards)
         self.table["top_taken"] = cards[0]
         self.table["top_copies"] = len(cards)
 
     def _set_duty(self, cards: list[int]) -> None:
+        rules = self.rules
         fitting = {"top_or_all": not cards, "all": bool(cards), "deep": len(cards) == 1}
-        if not fitting[self.rules.pile_draw] or self.table["top_taken"] != NO_CARD:
+        from_pile = fitting[rules.pile_draw] and not rules.top_only
+        from_top = rules.top_must_be_laid and len(cards) == 1
+        if rules.top_only and not from_top:
+            raise PositionError("Under top_only, the only duty is the one card of top_must_be_laid. Leave it out.")
+        if not (from_pile or from_top) or self.table["top_taken"] != NO_CARD:
             raise PositionError(
                 "A duty's cards are none under top_or_all, the pile that was taken under all, "
-                "and the deepest card taken under deep. It cannot go with top_taken."
+                "the deepest card taken under deep, and the top card under top_must_be_laid. "
+                "It cannot go with top_taken."
             )
         self._mark_taken("The duty", cards)
         self.table["owes"] = True

@@ -65,7 +65,7 @@ def csv_text(findings: Findings) -> str:
             values |= {"elo": rating.elo, "elo_ci95": json_interval(rating.ci95)}
         rows.append(_columns(values | {"format": FORMAT_VERSION}))
     text = io.StringIO()
-    writer = csv.DictWriter(text, list(rows[0]))
+    writer = csv.DictWriter(text, list(dict.fromkeys(key for row in rows for key in row)))  # House rules add columns.
     writer.writeheader()
     writer.writerows(rows)
     return text.getvalue()

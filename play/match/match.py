@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from rummy500.env import Game, MatchRecord, Rules
 from rummy500.env.aftermath import table_after
 from rummy500.env.intents.search import Move, move_words
+from rummy500.env.rules import all_fields
 from rummy500.play.errors import TableError
 from rummy500.play.match import scenes
 from rummy500.play.match.scenes import PERSON, Json
@@ -80,7 +81,7 @@ class Match:
             "id": self.id,
             "revision": self.revision,
             "opponent": self.opponent,
-            "rules": game.rules.to_dict(),
+            "rules": all_fields(game.rules),
             "over": game.over,
             "winner": game.winner,
             "rounds": game.round_scores,

@@ -6,6 +6,7 @@ from typing import Any
 from rummy500.env import Game, MatchRecord, Rummy500Error
 from rummy500.env.aftermath import table_after
 from rummy500.env.intents.search import Move
+from rummy500.env.rules import all_fields
 from rummy500.play.match import scenes
 from rummy500.play.match.scenes import PERSON, Json
 
@@ -33,7 +34,7 @@ def replay(record: MatchRecord) -> Json:
         rounds = after.round_scores
     if not frames:
         raise Rummy500Error("This record has no moves to show.")
-    return {"rules": record.rules.to_dict(), "names": record.names, "rounds": rounds, "frames": frames}
+    return {"rules": all_fields(record.rules), "names": record.names, "rounds": rounds, "frames": frames}
 
 
 def review(record: MatchRecord, judge: Any) -> Json:

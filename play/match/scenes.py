@@ -5,6 +5,7 @@ from typing import Any
 from rummy500.env import Game, View
 from rummy500.env.aftermath import table_after
 from rummy500.env.intents.search import Move, in_hand, move_words
+from rummy500.env.rules import duty_kind
 
 PERSON = 0  # The person's seat.
 Json = dict[str, Any]
@@ -16,6 +17,7 @@ def scene(view: View) -> Json:
     return {key: table[key] for key in ("player", "phase", "hand", "pile", "melds", "duty")} | {
         "round": table["round"] + (view.phase != "over"),
         "stock": table["stock_size"],
+        "duty_kind": table["duty"] and duty_kind(view.rules, table["duty"]["cards"]),
         "quiet": view.rules.quiet_first_turn and table["first_turn"][view.seat],
         "seats": [dict(zip(("size", "shown", "laid", "score", "penalty"), seat, strict=True)) for seat in columns],
     }

@@ -79,10 +79,12 @@ class Terminal:
     def _prompt(self) -> str:
         state = self.match.state()
         scene = state["scene"]
-        mode = state["rules"]["pile_draw"]
+        mode = "top" if state["rules"]["top_only"] else state["rules"]["pile_draw"]
         if scene["phase"] == "draw":
             return self.words(f"term.draw.{mode}")
-        return self.words(f"prompt.duty.{mode}" if scene["duty"] else "prompt.quiet" if scene["quiet"] else "term.play")
+        if scene["duty"]:
+            return self.words(f"prompt.duty.{scene['duty_kind']}")
+        return self.words("prompt.quiet" if scene["quiet"] else "term.play")
 
     def _show(self) -> None:
         """Let the computers play up to the person's turn, then draw the table."""

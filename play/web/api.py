@@ -10,7 +10,7 @@ from rummy500.env.engine.state import MAX_CARDS, MAX_MELDS
 from rummy500.env.errors import one_of, whole_number
 from rummy500.env.formats.notation import normal_card
 from rummy500.env.intents.search import VERBS, Intent
-from rummy500.env.rules import PILE_DRAWS, PRESETS, RANGES
+from rummy500.env.rules import HOUSE_RULES, PRESETS, RANGES, all_fields
 from rummy500.play.match import review
 from rummy500.play.match.match import Match
 from rummy500.play.match.opponents import DEFAULT_LEVEL, JUDGE
@@ -56,13 +56,13 @@ def _intent() -> Intent:
 @functools.cache
 def _presets() -> Json:
     seats = range(RANGES["players"][0], RANGES["players"][1] + 1)
-    return {name: {players: Rules.preset(name, players).to_dict() for players in seats} for name in PRESETS}
+    return {name: {players: all_fields(Rules.preset(name, players)) for players in seats} for name in PRESETS}
 
 
 def api(service: MatchService, rules: Rules | None, language: str | None) -> Blueprint:
     """`rules` and `language` are what the command line asked for, if anything."""
     routes = Blueprint("api", __name__, url_prefix="/api")
-    asked = {"opponent": service.opponents.chosen, "rules": rules and rules.to_dict(), "language": language}
+    asked = {"opponent": service.opponents.chosen, "rules": rules and all_fields(rules), "language": language}
 
     def current(match_id: int) -> Match:
         return service.load(match_id, whole_number("revision", _body().get("revision"), 0, MAX_ID))
@@ -71,11 +71,11 @@ def api(service: MatchService, rules: Rules | None, language: str | None) -> Blu
     def lobby() -> Json:
         return {
             "opponents": service.opponents.labels,
-            "usual": {"opponent": DEFAULT_LEVEL, "rules": Rules().to_dict()},
+            "usual": {"opponent": DEFAULT_LEVEL, "rules": all_fields(Rules())},
             "asked": asked,
             "presets": _presets(),
             "ranges": RANGES,
-            "pile_draws": PILE_DRAWS,
+            "choices": {name: rule.choices for name, rule in HOUSE_RULES.items() if rule.choices},
             "matches": service.store.recent(),
             "statistics": service.store.statistics(),
         }

@@ -9,7 +9,7 @@ import rummy500.env
 from rummy500.env import ACTION_COUNT, BatchStep, Game, Rules, View, action_id, action_name, observation_layout
 from rummy500.env.formats.position import KEYS
 from rummy500.env.refusals import REASONS
-from rummy500.env.rules import HOUSE_FIELDS, PILE_DRAWS, PRESETS, RANGES
+from rummy500.env.rules import HOUSE_FIELDS, HOUSE_RULES, PRESETS, RANGES
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -30,7 +30,7 @@ def test_the_preset_table():
     assert [name.strip("`") for name in header[1:-1]] == list(PRESETS)
     assert [row[0].strip("`") for row in rows] == list(HOUSE_FIELDS)
     for field, (_, *cells, valid) in zip(HOUSE_FIELDS, rows, strict=True):
-        words = ", ".join(PILE_DRAWS) if field == "pile_draw" else "true, false"
+        words = ", ".join(HOUSE_RULES[field].choices or ("true", "false"))
         assert valid == ("{} to {}".format(*RANGES[field]) if field in RANGES else words)
         for preset, cell in zip(PRESETS, cells, strict=True):
             usual, other, start = re.fullmatch(r"(\w+)(?:; (\d+) from (\d) players)?", cell).groups()

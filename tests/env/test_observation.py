@@ -31,8 +31,9 @@ def expected_parts(model, position, seat):
     rules = model.rules
     seats = [(seat + offset) % rules.players for offset in range(rules.players)]
     table = [card for meld in model.melds for card in meld]
-    wanted = {move for meld in model.melds for move in changes(meld, rules.wrap)}
-    taken = model.duty[0] if model.duty else []
+    wanted = {move for meld in model.melds for move in changes(meld, model.line)}
+    taken = model.duty.taken if model.duty else []
+    duty_cards = {"top_or_all": [], "all": taken}.get(model.duty.way, taken[:1]) if model.duty else []
     return {
         "hand": counts(model.hands[seat]),
         "pile": counts(model.pile),
@@ -43,7 +44,7 @@ def expected_parts(model, position, seat):
         "known": [counts(model.seen[other]) for other in seats],
         "discarded": [counts(position["discarded"][other]) for other in seats],
         "reshuffled": counts(position["reshuffled"]),
-        "duty_cards": counts({"top_or_all": [], "all": taken, "deep": taken[:1]}[rules.pile_draw]),
+        "duty_cards": counts(duty_cards),
         "banned": counts([model.ban] if seat == model.player else []),
         "to_move": [other == model.player for other in seats],
         "hand_sizes": [len(model.hands[other]) / 10 for other in seats],

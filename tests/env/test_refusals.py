@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from model.chance import NAMES, random_rules, random_style
 from model.compare import Pair
-from model.melds import JOKER, held, is_run, is_set
+from model.melds import JOKER, RANKS, held, is_run, is_set, named
 from model.referee import without
 
 from rummy500.env import Game, IllegalActionError, Rules, action_id
@@ -14,7 +14,8 @@ from rummy500.env.game import game_records
 from rummy500.env.refusals import REASONS
 
 UNMET_DRAW = {"top_or_all": "pile_needs_meld", "all": "pile_needs_mixed_meld", "deep": "deep_needs_card"}
-UNMET_DUTY = {"top_or_all": "owes_meld", "all": "owes_mixed_meld", "deep": "owes_deepest"}
+UNMET_DRAW["top"] = "top_needs_card"
+UNMET_DUTY = {"top_or_all": "owes_meld", "all": "owes_mixed_meld", "deep": "owes_deepest", "top": "owes_top"}
 
 
 def broken_by_draw(model, what):
@@ -23,12 +24,23 @@ def broken_by_draw(model, what):
     plain = {
         "already_drawn": model.phase == "play",
         "no_top_draw": what == "top" and way == "all",
+        "top_only": what != "top" and model.rules.top_only,
+        "quiet_stock_only": what == "top" and model.quiet and model.rules.top_must_be_laid,
         "no_deep_draw": what.isdigit() and way != "deep",
         "no_pile_draw": what == "pile" and way == "deep",
         "quiet_first_turn": model.quiet and what not in ("stock", "top"),
         "pile_too_small": len(model.pile) < needed,
     }
-    return plain | {UNMET_DRAW[way]: not any(plain.values()) and not model.rules.pile_penalty}
+    return plain | {
+        UNMET_DRAW["top" if what == "top" else way]: not any(plain.values()) and not model.rules.pile_penalty
+    }
+
+
+def ace_lies(verb, words):
+    """The end of a run at which the move would put an ace, if any."""
+    if verb == "meld" and not is_set(words):
+        return "low" if named(words[0])[0] == "A" else "high" if named(words[-1])[0] == "A" else None
+    return words[1] if verb == "lay" and named(words[0])[0] == "A" else None
 
 
 def broken_by_play(model, move):
@@ -41,7 +53,9 @@ def broken_by_play(model, move):
         "not_in_hand": not holds,
         "quiet_first_turn": model.quiet and verb != "discard",
         "no_sets": verb == "meld" and is_set(words) and not rules.sets,
-        "no_wrap": verb == "meld" and not is_set(words) and not is_run(words, rules.wrap),
+        "no_wrap": verb == "meld" and not is_set(words) and not is_run(words, RANKS * 2 if rules.wrap else RANKS + "A"),
+        "aces_high": rules.aces == "high" and ace_lies(verb, words) == "low",
+        "aces_low": rules.aces == "low" and ace_lies(verb, words) == "high",
         "no_swaps": verb == "swap" and not rules.joker_swap,
         "no_such_joker": verb == "swap" and not model.takers(move),
         "layoff_needs_meld": verb == "lay" and rules.layoff_needs_meld and not model.opened[model.player],
@@ -50,7 +64,10 @@ def broken_by_play(model, move):
         "close_with_joker": verb != "discard" and rules.closing_discard and left == [JOKER],
         "discard_ban": verb == "discard" and cards == [model.ban],
     }
-    return plain | {UNMET_DUTY[rules.pile_draw]: not any(plain.values()) and model.duty and not rules.pile_penalty}
+    if any(plain.values()) or not model.duty or rules.pile_penalty:
+        return plain
+    # Under deep, the top card is also the deepest card taken.
+    return {UNMET_DUTY[model.duty.way]: True, "owes_deepest": rules.pile_draw == "deep"}
 
 
 def true_reasons(model, move):

@@ -3,7 +3,7 @@
 import random
 
 from rummy500.env import ACTION_COUNT, Game, Rules, action_name
-from rummy500.env.rules import PILE_DRAWS, PRESETS, RANGES, SWITCHES
+from rummy500.env.rules import HOUSE_RULES, PILE_DRAWS, PRESETS, RANGES, SWITCHES
 
 NAMES = [action_name(action) for action in range(ACTION_COUNT)]
 KINDS = ("draw stock", "draw top", "draw", "meld", "lay", "swap", "discard")
@@ -32,7 +32,16 @@ def random_rules(rng):
     for name, high in (usual | {"reshuffles": 3, "target": 400, "stall_turns": 40}).items():
         house[name] = RANGES[name][1] if rng.random() < 0.01 else rng.randint(RANGES[name][0], high)
     house["pile_penalty"] *= rng.random() < 0.4
-    return Rules.preset(preset, players, max_rounds=rng.randint(1, 5), **house)
+    house["aces"] = rng.choice(HOUSE_RULES["aces"].choices)
+    house["top_only"] &= rng.random() < 0.4  # It hides all the other draws, so it is kept rarer.
+    return Rules.preset(preset, players, max_rounds=rng.randint(1, 5), **agreeing(house))
+
+
+def agreeing(house):
+    """The house rules, with those turned off that another contradicts."""
+    if house["pile_draw"] == "all":
+        house = house | {"top_must_be_laid": False, "top_only": False}
+    return house | {"aces": "high_or_low"} if house["wrap"] else house
 
 
 def random_style(rng):

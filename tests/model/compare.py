@@ -60,6 +60,7 @@ class Pair:
         self.tally.update(["moves", NAMES[action].split()[0]])
         self.tally["penalty"] += sum(model.penalties) > penalties
         self.tally["duty"] += model.duty is not None
+        self.tally["duty for the top card"] += model.duty is not None and model.duty.way == "top"
         self.tally["ban"] += model.ban is not None
         _same("round scores", game.round_scores, model.round_scores)
         if model.round > rounds:

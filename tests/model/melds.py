@@ -24,15 +24,21 @@ def is_set(meld):
     return len({rank for rank, _ in names}) == 1 and len({suit for _, suit in names}) == len(names)
 
 
-def is_run(meld, wrap):
+def rank_line(rules):
+    """The ranks in the order that a run may follow."""
+    if rules.wrap:
+        return RANKS * 2
+    return {"high_or_low": RANKS + "A", "high": RANKS[1:] + "A", "low": RANKS}[rules.aces]
+
+
+def is_run(meld, line):
     ranks, suits = zip(*map(named, meld), strict=True)
-    line = RANKS * 2 if wrap else RANKS + "A"
     return len(meld) <= len(RANKS) and len(set(suits)) == 1 and "".join(ranks) in line
 
 
-def is_meld(meld, wrap, sets):
+def is_meld(meld, line, sets):
     real_cards = sum(held(card) != JOKER for card in meld)
-    return len(meld) >= 3 and real_cards >= 2 and (is_run(meld, wrap) or (sets and is_set(meld)))
+    return len(meld) >= 3 and real_cards >= 2 and (is_run(meld, line) or (sets and is_set(meld)))
 
 
 def is_opening(meld):
@@ -40,7 +46,7 @@ def is_opening(meld):
     return len(meld) == 3 or (not is_set(meld) and [held(card) for card in meld[1:-1]] == [JOKER] * (len(meld) - 2))
 
 
-def whole_melds(hand, wrap, sets, openings_only=False):
+def whole_melds(hand, line, sets, openings_only=False):
     """Every meld, of any length, that the hand could lay."""
     jokers = hand.count(JOKER)
     groups = {}
@@ -51,12 +57,12 @@ def whole_melds(hand, wrap, sets, openings_only=False):
         meld
         for key, cards in sorted(groups.items())
         if len(cards) >= 2 and len(cards) + jokers >= 3
-        for meld in _melds_of(key, frozenset(cards), jokers, wrap, sets, openings_only)
+        for meld in _melds_of(key, frozenset(cards), jokers, line, sets, openings_only)
     ]
 
 
 @cache
-def _lines(rank_or_suit):
+def _rows(rank_or_suit):
     """Every row of named cards that might be a meld of this rank or suit."""
     if rank_or_suit in RANKS:
         return [tuple(rank_or_suit + suit for suit in suits) for size in (3, 4) for suits in combinations(SUITS, size)]
@@ -65,29 +71,29 @@ def _lines(rank_or_suit):
 
 
 @cache
-def _melds_of(rank_or_suit, cards, jokers, wrap, sets, openings_only):
+def _melds_of(rank_or_suit, cards, jokers, line, sets, openings_only):
     found = []
-    for line in _lines(rank_or_suit):
-        if (openings_only and len(line) > 2 + max(jokers, 1)) or len(line) - len(cards.intersection(line)) > jokers:
+    for row in _rows(rank_or_suit):
+        if (openings_only and len(row) > 2 + max(jokers, 1)) or len(row) - len(cards.intersection(row)) > jokers:
             continue
-        for meld in product(*[(name, JOKER + name) if name in cards else (JOKER + name,) for name in line]):
+        for meld in product(*[(name, JOKER + name) if name in cards else (JOKER + name,) for name in row]):
             fits = [held(card) for card in meld].count(JOKER) <= jokers and (is_opening(meld) or not openings_only)
-            if fits and is_meld(meld, wrap, sets):
+            if fits and is_meld(meld, line, sets):
                 found.append(meld)
     return found
 
 
 @cache
-def changes(meld, wrap):
+def changes(meld, line):
     """Each lay-off and swap that a meld would take, as {move: (the card it needs, the meld afterwards)}."""
     found = {}
     for name in PACK:
         if name[0] != named(meld[0])[0] and name[1] != named(meld[0])[1]:
             continue
         for card in (name, JOKER + name):
-            if is_run((card, *meld), wrap):
+            if is_run((card, *meld), line):
                 found[f"lay {card} low"] = held(card), (card, *meld)
-            if is_run((*meld, card), wrap):
+            if is_run((*meld, card), line):
                 found[f"lay {card} high"] = held(card), (*meld, card)
             if is_set((*meld, card)):
                 found[f"lay {card} set"] = held(card), tuple(sorted((*meld, card), key=named))

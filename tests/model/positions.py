@@ -5,9 +5,10 @@ from collections import Counter
 from hypothesis import HealthCheck, assume, settings
 from hypothesis import strategies as st
 
-from model.melds import JOKER, PACK, RANKS, held, whole_melds
+from model.chance import agreeing
+from model.melds import JOKER, PACK, RANKS, held, rank_line, whole_melds
 from rummy500.env import Game, Rules
-from rummy500.env.rules import PILE_DRAWS, SWITCHES
+from rummy500.env.rules import HOUSE_RULES, PILE_DRAWS, SWITCHES
 
 
 def seeded(examples):
@@ -24,6 +25,8 @@ def _rules(draw):
         "decks": (2, 1),
         "jokers": (4, 3, 4, 1),
         "pile_draw": PILE_DRAWS,
+        "top_only": (False, False, False, True),
+        "aces": HOUSE_RULES["aces"].choices,
         "pile_penalty": (0, 0, 50),
         "low_ace_points": (1, 15),
         "going_out_bonus": (0, 30),
@@ -33,7 +36,7 @@ def _rules(draw):
         "max_rounds": (3, 1),
     }
     house |= {name: draw(st.sampled_from(values)) for name, values in choices.items()}
-    return Rules.preset("danish", draw(st.integers(2, 3)), **house)
+    return Rules.preset("danish", draw(st.integers(2, 3)), **agreeing(house))
 
 
 def _take(draw, left, theme, most):
@@ -49,7 +52,7 @@ def _table(draw, rules, left, theme):
     melds = []
     for _ in range(draw(st.integers(0, 3))):
         offer = [card for card in dict.fromkeys(theme) if left[card]]
-        options = whole_melds(offer, rules.wrap, rules.sets)
+        options = whole_melds(offer, rank_line(rules), rules.sets)
         if not options:
             break
         twin = melds and melds[-1]["cards"] in map(list, options) and draw(st.booleans())

@@ -4,7 +4,15 @@ The model has no chance of its own. When cards are to be shuffled or dealt it sa
 the outcome that it is given.
 """
 
-from model.melds import JOKER, PACK, changes, held, is_set, named, whole_melds
+from typing import NamedTuple
+
+from model.melds import JOKER, PACK, changes, held, is_set, named, rank_line, whole_melds
+
+
+class Duty(NamedTuple):
+    taken: list  # From the pile, the deepest first.
+    before: list  # The hand before the draw.
+    way: str  # "top" for the top card alone, or else the rules' pile_draw.
 
 
 def without(cards, taken):
@@ -18,11 +26,15 @@ class Referee:
     def __init__(self, rules, position):
         """`rules` is anything with the rule fields as attributes. The position holds no duty or ban."""
         self.rules = rules
+        self.line = rank_line(rules)
         self.seats = range(rules.players)
         self.scores = list(position["scores"])
         self.round = position["round"]
         self.round_scores = []
-        self.over, self.winner, self.waiting_for, self.ending = False, None, None, None
+        self.over = False
+        self.winner = None
+        self.waiting_for = None
+        self.ending = None
         self._lay_out(position)
         self.melds = [tuple(meld["cards"]) for meld in position["melds"]]
         self.owners = [dict(zip(meld["cards"], meld["owners"], strict=True)) for meld in position["melds"]]
@@ -35,7 +47,7 @@ class Referee:
         self.pile, self.stock = list(cards["pile"]), list(cards["stock"])
         self.seen = [[] for _ in self.seats]  # Taken in the open, and not yet played.
         self.penalties = [0 for _ in self.seats]
-        self.duty = None  # (the cards taken from the pile, the hand before that)
+        self.duty = None  # A Duty, from a draw until it is met or failed.
         self.ban = None
         self.idle_turns, self.progress = 0, False
 
@@ -60,29 +72,37 @@ class Referee:
         return set(plays) | {f"discard {card}" for card in self.hand if card != self.ban}
 
     def _draws(self):
-        way, moves = self.rules.pile_draw, {"draw stock"}
-        if way != "all":
+        moves = {"draw stock"}
+        if self.rules.pile_draw != "all" and not self.rules.top_must_be_laid:
             moves.add("draw top")
-        if self.quiet:
-            return moves
-        if way == "deep":
-            offers = {f"draw {count}": self.pile[-count:] for count in range(2, len(self.pile) + 1)}
-        else:
-            offers = {"draw pile": self.pile} if way == "all" or len(self.pile) >= 2 else {}
-        for move, taken in offers.items():
-            if self.rules.pile_penalty or self._can_settle(self.hand + taken, (taken, self.hand)):
+        for move, duty in ({} if self.quiet else self._dutiful_draws()).items():
+            if self.rules.pile_penalty or self._can_settle(self.hand + duty.taken, duty):
                 moves.add(move)
         return moves
+
+    def _dutiful_draws(self):
+        way = self.rules.pile_draw
+        offers = {}
+        if self.rules.top_must_be_laid:
+            offers["draw top"] = Duty(self.pile[-1:], self.hand, "top")
+        if self.rules.top_only:
+            return offers
+        if way == "deep":
+            for count in range(2, len(self.pile) + 1):
+                offers[f"draw {count}"] = Duty(self.pile[-count:], self.hand, way)
+        elif way == "all" or len(self.pile) >= 2:
+            offers["draw pile"] = Duty(self.pile, self.hand, way)
+        return offers
 
     def plays(self, hand):
         """Each meld, lay-off and swap open to this hand, any duty aside, as {move: the cards it takes}."""
         if self.quiet:
             return {}
-        melds = whole_melds(hand, self.rules.wrap, self.rules.sets, openings_only=True)
+        melds = whole_melds(hand, self.line, self.rules.sets, openings_only=True)
         plays = {"meld " + " ".join(meld): [held(card) for card in meld] for meld in melds}
         may = {"lay": self.opened[self.player] or not self.rules.layoff_needs_meld, "swa": self.rules.joker_swap}
         for meld in self.melds:
-            for move, (card, _) in changes(meld, self.rules.wrap).items():
+            for move, (card, _) in changes(meld, self.line).items():
                 if card in hand and may[move[:3]]:
                     plays[move] = [card]
         if self.rules.closing_discard:
@@ -96,12 +116,12 @@ class Referee:
         return without(hand, cards) + ([JOKER] if move.startswith("swap") else [])
 
     def settles(self, move, cards, duty):
-        taken, before = duty
-        if self.rules.pile_draw == "deep":
+        taken, before, way = duty
+        if way in ("top", "deep"):
             return move.startswith(("meld", "lay")) and taken[0] in cards
         if not move.startswith("meld"):
             return False
-        if self.rules.pile_draw == "all":
+        if way == "all":
             return any(card in taken and other in before for card in cards for other in without(cards, [card]))
         return True
 
@@ -111,13 +131,13 @@ class Referee:
     def _honours_duty(self, move, cards):
         if self.settles(move, cards, self.duty):
             return True
-        return self.rules.pile_draw == "top_or_all" and self._can_settle(self._after(self.hand, move, cards), self.duty)
+        return self.duty.way == "top_or_all" and self._can_settle(self._after(self.hand, move, cards), self.duty)
 
     # What a move does
 
     def takers(self, move):
         """The melds that would take a lay-off or swap, oldest first."""
-        return [index for index, meld in enumerate(self.melds) if move in changes(meld, self.rules.wrap)]
+        return [index for index, meld in enumerate(self.melds) if move in changes(meld, self.line)]
 
     def play(self, move, meld=None):
         verb, *words = move.split()
@@ -138,7 +158,7 @@ class Referee:
             self.opened[self.player] = True
         else:
             index = self.takers(move)[0] if meld is None else meld
-            self.melds[index] = changes(self.melds[index], self.rules.wrap)[move][1]
+            self.melds[index] = changes(self.melds[index], self.line)[move][1]
             self.owners[index][words[0]] = self.player
         if verb == "swap":
             self._take([JOKER])
@@ -163,7 +183,9 @@ class Referee:
             count = {"top": 1, "pile": len(self.pile)}.get(what) or int(what)
             self.pile, taken = self.pile[:-count], self.pile[-count:]
             if what != "top":
-                self.duty = taken, list(self.hand)
+                self.duty = Duty(taken, list(self.hand), self.rules.pile_draw)
+            elif self.rules.top_must_be_laid:
+                self.duty = Duty(taken, list(self.hand), "top")
             elif self.rules.pile_draw == "deep" and taken[0] not in self.hand:
                 self.ban = taken[0]
             self._take(taken)
@@ -171,7 +193,7 @@ class Referee:
     def _account_for_duty(self, move, cards):
         if self.duty and self.settles(move, cards, self.duty):
             self.duty = None
-        elif self.duty and self.rules.pile_draw != "top_or_all":
+        elif self.duty and self.duty.way != "top_or_all":
             self._fail_duty()
 
     def _fail_duty(self):

@@ -21,8 +21,8 @@ TESTS = Path(__file__).parents[1]
 CASES = [json.loads(line) for line in (TESTS / "data" / "rule-cases.jsonl").read_text(encoding="utf-8").splitlines()]
 ENDINGS = {"ending: out", "ending: stall", "ending: stock ran out", "ending: empty stock"}
 EVENTS = ENDINGS | {"meld", "lay", "swap", "duty", "penalty", "ban", "shuffle", "deal", "rival melds"}
-EVENTS |= {"match won", "match cut off"}
-MOVES = 12_000
+EVENTS |= {"match won", "match cut off", "duty for the top card"}
+MOVES = 24_000
 
 
 def test_random_matches_agree():
@@ -75,6 +75,9 @@ MISTAKES = {
     "one reshuffle too few": ("> self.rules.reshuffles", ">= self.rules.reshuffles"),
     "no bonus for going out": ("+ bonus", ""),
     "the newest meld gets a lay-off": ("self.takers(move)[0]", "self.takers(move)[-1]"),
+    "an ace is always high or low": ("rank_line(rules)", "'A23456789TJQK' * 2 if rules.wrap else 'A23456789TJQKA'"),
+    "more than the top card may be taken": ("if self.rules.top_only:", "if False:"),
+    "any meld settles for the top card": ('way in ("top", "deep")', 'way == "deep"'),
     "seat 0 starts every round": ("self.round % len(self.seats)", "0"),
 }
 

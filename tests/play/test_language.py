@@ -4,7 +4,7 @@ import re
 import pytest
 
 from rummy500.env.refusals import REASONS
-from rummy500.env.rules import HOUSE_FIELDS, PILE_DRAWS, PRESETS
+from rummy500.env.rules import HOUSE_RULES, PRESETS
 from rummy500.play.language import FOLDER, own_language
 from rummy500.play.match.opponents import LEVELS
 
@@ -20,7 +20,8 @@ def test_each_language_has_the_same_texts_and_blanks(language):
 
 
 def test_every_rule_and_refusal_has_a_text():
-    groups = {"error": REASONS, "rule": HOUSE_FIELDS, "pile_draw": PILE_DRAWS, "preset": PRESETS, "level": LEVELS}
+    groups = {"error": REASONS, "rule": HOUSE_RULES, "preset": PRESETS, "level": LEVELS}
+    groups |= {name: rule.choices for name, rule in HOUSE_RULES.items()}
     assert {f"{group}.{key}" for group, keys in groups.items() for key in keys} <= TEXTS["en"].keys()
 
 

@@ -22,7 +22,7 @@ function button(act, label, { dim = false, kind = "", source = null, symbol = nu
 
 function drawButtons({ rules, draws }) {
   const sources = { top_or_all: ["stock", "top", "pile"], all: ["stock", "pile"], deep: ["stock", "top"] };
-  return sources[rules.pile_draw].map((source) =>
+  return (rules.top_only ? ["stock", "top"] : sources[rules.pile_draw]).map((source) =>
     button("draw", t(`button.${source}`), { source, dim: !draws.includes(source), kind: "main" }),
   );
 }
@@ -56,10 +56,11 @@ function prompt({ state, between, stuck }, names, mine) {
   if (between) return outcome(state, names);
   if (!mine)
     return log.at(-1)?.seat ? eventText(log.at(-1), names) : t("prompt.thinking", { name: names[scene.player] });
-  if (scene.phase === "draw") return t(rules.pile_draw === "deep" && !scene.quiet ? "prompt.draw_deep" : "prompt.draw");
+  const mayGoDeep = rules.pile_draw === "deep" && !rules.top_only && !scene.quiet;
+  if (scene.phase === "draw") return t(mayGoDeep ? "prompt.draw_deep" : "prompt.draw");
   if (scene.duty) {
     const cost = rules.pile_penalty > 0 && t("prompt.penalty", { points: rules.pile_penalty });
-    return [t(`prompt.duty.${rules.pile_draw}`), " ", rules.pile_draw === "deep" && chips(scene.duty.cards), " ", cost];
+    return [t(`prompt.duty.${scene.duty_kind}`), " ", rules.pile_draw !== "all" && chips(scene.duty.cards), " ", cost];
   }
   return t(scene.quiet ? "prompt.quiet" : "prompt.play");
 }

@@ -37,14 +37,16 @@ export function showMenu(onChange) {
   );
 }
 
-function ruleValue(value) {
+function ruleValue(field, value) {
   if (typeof value === "boolean") return t(value ? "yes" : "no");
-  return typeof value === "string" ? t(`pile_draw.${value}`) : value;
+  return typeof value === "string" ? t(`${field}.${value}`) : value;
 }
 
 export function showHelp(rules) {
   const pair = (term, meaning) => el("div", {}, el("dt", {}, term), el("dd", {}, meaning));
-  const paragraphs = ["goal", "turn", `draw.${rules?.pile_draw ?? "top_or_all"}`, "melds", "points", "table"];
+  const draw = `draw.${rules?.top_only ? "top" : (rules?.pile_draw ?? "top_or_all")}`;
+  const duty = rules?.top_must_be_laid ? ["top_must_be_laid"] : [];
+  const paragraphs = ["goal", "turn", draw, ...duty, "melds", "points", "table"];
   const keys = Object.entries(SHORTCUTS).map(([key, [label]]) => [key.toUpperCase(), label]);
   showDialog(
     "help",
@@ -58,7 +60,7 @@ export function showHelp(rules) {
         el(
           "dl",
           {},
-          houseFields(rules).map((field) => pair(t(`rule.${field}`), ruleValue(rules[field]))),
+          houseFields(rules).map((field) => pair(t(`rule.${field}`), ruleValue(field, rules[field]))),
         ),
       ),
     el(

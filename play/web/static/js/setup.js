@@ -29,7 +29,7 @@ function houseInput(lobby, field, value, set) {
     return el(
       "select",
       { name: field, onchange: (e) => set(e.target.value) },
-      lobby.pile_draws.map((mode) => el("option", { value: mode, selected: mode === value }, t(`pile_draw.${mode}`))),
+      lobby.choices[field].map((name) => el("option", { value: name, selected: name === value }, t(`${field}.${name}`))),
     );
   }
   const [min, max] = lobby.ranges[field];
