@@ -4,21 +4,22 @@ import gymnasium
 import pettingzoo
 
 from rummy500.env.aec import env, raw_env
-from rummy500.env.batch import BatchEnv, BatchStep
+from rummy500.env.batch import BatchEnv, BatchStep, CompactStep
+from rummy500.env.compact import expand_observation
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.errors import IllegalActionError, NotationError, PositionError, RulesError, Rummy500Error
 from rummy500.env.formats.notation import action_id, action_name
-from rummy500.env.game import Game
+from rummy500.env.game import Game, View
 from rummy500.env.intents.parse import parse_move
 from rummy500.env.observation import observation_layout
 from rummy500.env.records.match import MatchRecord
 from rummy500.env.rules import Rules
-from rummy500.env.view import View
 
 __all__ = [
     "ACTION_COUNT",
     "BatchEnv",
     "BatchStep",
+    "CompactStep",
     "Game",
     "IllegalActionError",
     "MatchRecord",
@@ -31,6 +32,7 @@ __all__ = [
     "action_id",
     "action_name",
     "env",
+    "expand_observation",
     "observation_layout",
     "parse_move",
     "raw_env",

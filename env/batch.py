@@ -1,36 +1,29 @@
 """Many games stepped in one compiled call."""
 
 import functools
-import itertools
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rummy500.env.compact import packed_size
 from rummy500.env.engine.actions import ACTION_COUNT, NO_ACTION
-from rummy500.env.engine.batched import (
-    ALL_LEGAL,
-    LEGAL,
-    first_illegal,
-    pick_random,
-    step_games,
-    take_mover_views,
-)
+from rummy500.env.engine.batched import ALL_LEGAL, first_illegal, pick_random, step_games, take_mover_views
 from rummy500.env.engine.state import VIEW, Array
 from rummy500.env.engine.streams import derive_seeds, new_streams
-from rummy500.env.errors import IllegalActionError, Rummy500Error, checked_seed, whole_number
-from rummy500.env.files import StrPath
-from rummy500.env.game import Game, copy_of, game_of, new_games
+from rummy500.env.errors import IllegalActionError, Rummy500Error, checked_seed, one_of, shown, whole_number
+from rummy500.env.game import Game, View, game_of
+from rummy500.env.game_arrays import Positions, copy_of, games_from_positions
+from rummy500.env.history import MoveLog, checked_history_length
 from rummy500.env.observation import observation_size
 from rummy500.env.options import episode_code, reward_code
 from rummy500.env.refusals import checked_action, refusal
-from rummy500.env.rules import Rules
-from rummy500.env.view import View, view_of
+from rummy500.env.rules import Rules, RulesSource
+from rummy500.env.threads import MAX_THREADS as MAX_THREADS
+from rummy500.env.threads import Threads
+from rummy500.env.view import view_of
 
 MAX_GAMES = 1_000_000
-MAX_THREADS = 1024
 
 
 class BatchStep(NamedTuple):
@@ -44,30 +37,58 @@ class BatchStep(NamedTuple):
     truncated: Array  # It ended by reaching `max_rounds`.
 
 
+class CompactStep(NamedTuple):
+    """What they return under `output="compact"`. The last four fields are those of `BatchStep`."""
+
+    packed: Array  # games × bytes, uint8: `expand_observation` turns any rows into observations.
+    actions: Array  # int16: every game's legal actions, end to end.
+    offsets: Array  # games + 1: game i's are actions[offsets[i] : offsets[i + 1]].
+    player: Array
+    rewards: Array
+    done: Array
+    truncated: Array
+
+
+class _Legal(NamedTuple):
+    """Private to the batch, so that a user who writes to its output cannot get an illegal move played."""
+
+    actions: Array  # Room for the longest lists. Each thread fills only the start of its stretch.
+    starts: Array
+    counts: Array
+
+
 class BatchEnv:
     """`size` independent games under one rule set. A finished game restarts in the same step."""
 
     def __init__(
         self,
         size: int,
-        rules: Rules | StrPath = "danish",
+        rules: RulesSource = "danish",
         players: int | None = None,
         episode: str = "match",
         reward: str = "win",
         threads: int = 1,
+        output: str = "dense",
+        history: int = 0,
     ) -> None:
         self._size = size = whole_number("size", size, 1, MAX_GAMES)
         self._rules = Rules.load(rules, players)
         self._episode = episode_code(episode)
         self._reward = reward_code(reward)
-        threads = min(whole_number("threads", threads, 1, MAX_THREADS), size)
-        self._shares = list(itertools.pairwise(size * part // threads for part in range(threads + 1)))
-        self._pool: ThreadPoolExecutor | None = None
+        self._threads = Threads(threads)
+        self._compact = one_of("output", output, ("dense", "compact")) == "compact"
+        self._history_length = checked_history_length(history)
         self._games: Array | None = None
-        self._legal = np.zeros(size, LEGAL)
+        self._legal = _Legal(
+            actions=np.zeros(size * ACTION_COUNT, np.int16),
+            starts=np.zeros(size, np.int64),
+            counts=np.zeros(size, np.int64),
+        )
+        dense_rows = 0 if self._compact else size
+        self._packed = np.zeros((size - dense_rows, packed_size(self._rules.players)), np.uint8)
         self._out = BatchStep(
-            observation=np.zeros((size, observation_size(self._rules.players)), np.float32),
-            action_mask=np.zeros((size, ACTION_COUNT), np.int8),
+            observation=np.zeros((dense_rows, observation_size(self._rules.players)), np.float32),
+            action_mask=np.zeros((dense_rows, ACTION_COUNT), np.int8),
             player=np.zeros(size, np.int64),
             rewards=np.zeros((size, self._rules.players), np.float32),
             done=np.zeros(size, np.bool_),
@@ -82,14 +103,27 @@ class BatchEnv:
     def rules(self) -> Rules:
         return self._rules
 
-    def reset(self, seed: int | None = None) -> BatchStep:
-        """Start every game. Game i's cards depend only on the seed and i."""
+    @property
+    def history(self) -> Array:
+        """games × `history` × 2: each of the latest moves' seat, counted from the mover's, and its action."""
+        if not self._history_length:
+            raise Rummy500Error("Say how many moves the array should hold, as in BatchEnv(size, history=16).")
+        movers = self._started()["table"]["player"]
+        return self._log.latest(np.arange(self._size, dtype=np.int64), movers, self._history_length)
+
+    def reset(self, seed: int | None = None, positions: Positions | None = None) -> Any:
+        """Start every game, from its position if it has one. Game i's cards depend only on that, the seed and i.
+
+        Like `step`, this returns a `BatchStep` or a `CompactStep`.
+        """
         seed = checked_seed(seed)
+        self._games = games_from_positions(self._rules, positions, derive_seeds(seed, self._size))
         self._streams = new_streams(seed, self._size, first=MAX_GAMES)
-        self._games = new_games(self._rules, derive_seeds(seed, self._size))
+        self._log = MoveLog(self._size, self._rules.players)
+        self._log_room = 0
         return self._play(np.full(self._size, NO_ACTION, np.int64))
 
-    def step(self, actions: ArrayLike) -> BatchStep:
+    def step(self, actions: ArrayLike) -> Any:
         """Play one action in every game. If any is illegal, this raises and no game changes."""
         self._started()
         return self._play(self._checked(actions))
@@ -98,70 +132,76 @@ class BatchEnv:
         """A legal action for each game, chosen uniformly. They follow from the seed of `reset`."""
         self._started()
         actions = np.empty(self._size, np.int64)
-        pick_random(self._legal, self._streams, actions)
+        pick_random(*self._legal, self._streams, actions)
         return actions
 
     def game(self, index: int) -> Game:
         """A copy of one game, hidden cards included."""
-        return game_of(self._rules, copy_of(self._started(), whole_number("index", index, 0, self._size - 1)))
+        games = self._started()
+        index = whole_number("index", index, 0, self._size - 1)
+        return game_of(self._rules, copy_of(games, index), self._log.packed(index))
 
     def view(self, index: int) -> View:
         """The view of the seat to move in one game."""
         games = self._started()
         index = whole_number("index", index, 0, self._size - 1)
-        return view_of(self._rules, games, index, int(games["table"]["player"][index]))
+        return view_of(self._rules, games, index, int(games["table"]["player"][index]), self._log.packed(index))
 
     def close(self) -> None:
         """Stop the threads. They start again if the batch is used."""
-        if self._pool is not None:
-            self._pool.shutdown()
-        self._pool = None
-
-    def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_pool": None}
+        self._threads.close()
 
     def _started(self) -> Array:
         if self._games is None:
             raise Rummy500Error("The batch has no games yet. Call reset() first.")
         return self._games
 
-    def _shared(self) -> BatchStep:
-        # Views, so that a caller who reshapes or retypes one in place cannot mislead the compiled code.
-        return BatchStep(*(array.view() for array in self._out))
-
     def _checked(self, actions: ArrayLike) -> Array:
         moves = whole_actions(actions, self._size)
-        index = first_illegal(self._legal, moves)
+        index = first_illegal(*self._legal, moves)
         if index != ALL_LEGAL:
             action = checked_action(int(moves[index]), f"Game {index}'s action")
             error = refusal(self.view(index), action)
             raise IllegalActionError(f"Game {index}: {error}", error.rule)
         return moves
 
-    def _play(self, moves: Array) -> BatchStep:
-        for array in (self._out.rewards, self._out.done, self._out.truncated):
-            array.fill(0)
-        self._on_all_threads(
-            functools.partial(step_games, self._started(), self._legal, moves, self._episode, self._reward, *self._out)
+    def _play(self, moves: Array) -> BatchStep | CompactStep:
+        self._log_room = (self._log_room or self._log.make_room()) - 1
+        outcome = self._out[2:]  # From `player` on, which both outputs have.
+        work = functools.partial(
+            step_games,
+            self._started(),
+            moves,
+            self._episode,
+            self._reward,
+            self._log.moves,
+            self._log.lengths,
+            *self._legal,
+            self._out.observation,
+            self._out.action_mask,
+            self._packed,
+            self._packed.view(np.int64),
+            self._packed.view(np.float32),
+            *outcome,
         )
-        return self._shared()
-
-    def _on_all_threads(self, work: Callable[[int, int], None]) -> None:
-        own, *others = self._shares
-        if others and self._pool is None:
-            self._pool = ThreadPoolExecutor(len(others))
-        jobs = [self._pool.submit(work, *share) for share in others] if self._pool else []
-        work(*own)
-        for job in jobs:
-            job.result()
+        stretches = self._threads.share(work, self._size)
+        # The caller gets views, so that reshaping or retyping one in place cannot mislead the compiled code.
+        if not self._compact:
+            return BatchStep(*[array.view() for array in self._out])
+        actions = np.concatenate([self._legal.actions[start:stop] for start, stop in stretches])
+        offsets = np.zeros(self._size + 1, np.int64)
+        np.add.accumulate(self._legal.counts, out=offsets[1:])
+        return CompactStep(self._packed.view(), actions, offsets, *[array.view() for array in outcome])
 
 
 def whole_actions(actions: ArrayLike, count: int) -> Array:
     """A user's actions as a new int64 array of this length. They may be out of range."""
     try:
         given = np.asarray(actions)
-    except (ValueError, TypeError):
-        given = np.empty(0, object)
+    except (ValueError, TypeError, RuntimeError):
+        raise IllegalActionError(
+            f"step() takes {count} whole numbers in a list or an array on the CPU, not {shown(actions)}."
+        ) from None
     if given.shape != (count,) or given.dtype.kind not in "iu":
         raise IllegalActionError(
             f"step() takes {count} whole numbers, one a game, not shape {given.shape} of {given.dtype}."
@@ -179,3 +219,9 @@ def mover_views(games: Array, rows: Array) -> Array:
 def batch_records(batch: BatchEnv) -> Array:
     """The batch's array of engine records, for our compiled code to read."""
     return batch._started()
+
+
+def batch_log(batch: BatchEnv) -> MoveLog:
+    """The moves of the batch's games, to read."""
+    batch._started()
+    return batch._log

@@ -1,61 +1,55 @@
-"""One match, move by move."""
+"""One match, and what one seat may know of it. Each can make the other, so they share a module."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.melds import OLDEST
-from rummy500.env.engine.single import REFUSED, ROUND_ENDED, copy_game, deal_next, start_games, try_move
+from rummy500.env.engine.single import (
+    REFUSED,
+    ROUND_ENDED,
+    deal_next,
+    try_move,
+    view_legal,
+    view_observe,
+    view_sample,
+    view_takers,
+)
 from rummy500.env.engine.state import GAME, MATCH_OVER, MAX_MELDS, NOBODY, Array, Record
-from rummy500.env.errors import IllegalActionError, PositionError, checked_seed, whole_number
-from rummy500.env.formats.describe import describe_game, seats_of
-from rummy500.env.formats.position import read_position
-from rummy500.env.formats.text import view_text
+from rummy500.env.errors import IllegalActionError, Rummy500Error, checked_seed, whole_number
+from rummy500.env.formats import describe
+from rummy500.env.formats.describe import seats_of
+from rummy500.env.formats.notation import board_names
+from rummy500.env.formats.text import table_text, view_text
+from rummy500.env.game_arrays import Position, copy_of, game_from_position, new_games, seat_view
+from rummy500.env.history import PACKED_MOVES, History, PackedHistory, packed_history, unpacked_history
+from rummy500.env.observation import observation_size
 from rummy500.env.refusals import checked_action, refusal
-from rummy500.env.rules import Rules, packed
-from rummy500.env.view import View, view_of
-
-
-def new_games(rules: Rules, seeds: Array) -> Array:
-    """An array of engine records: a freshly dealt match for each seed."""
-    games = np.zeros(len(seeds), GAME)
-    games["table"]["rules"] = packed(rules)
-    start_games(games, np.ascontiguousarray(seeds, np.uint64))
-    return games
-
-
-def copy_of(games: Array, index: int = 0) -> Array:
-    """One record, as an array of its own. NumPy would copy it field by field, ten times as slowly."""
-    copy = np.empty(1, GAME)
-    copy_game(games, index, copy)
-    return copy
+from rummy500.env.rules import Rules
 
 
 class Game:
     """A match with all its cards, hidden ones too. Give agents a `view`, never the game."""
 
-    __slots__ = ("_last_round", "_player", "_records", "_round_scores", "_rules")
+    __slots__ = ("_history", "_last_round", "_player", "_records", "_round_scores", "_rules")
 
     def __init__(self, rules: Rules | None = None, seed: int | None = None) -> None:
         rules = Rules() if rules is None else rules
-        self._adopt(rules, new_games(rules, np.array([checked_seed(seed)], np.uint64)))
+        self._adopt(rules, new_games(rules, np.array([checked_seed(seed)], np.uint64)), b"")
 
-    def _adopt(self, rules: Rules, records: Array) -> None:
+    def _adopt(self, rules: Rules, records: Array, history: PackedHistory | None) -> None:
         self._rules = rules
         self._records = records
+        self._history = history
         self._player = int(records["table"]["player"][0])
         self._round_scores: tuple[list[int], ...] = ()
-        self._last_round: Array | None = None
+        self._last_round: tuple[Array, PackedHistory | None] | None = None
 
     @staticmethod
-    def from_position(rules: Rules, position: Mapping[str, Any] | str, seed: int | None = 0) -> "Game":
+    def from_position(rules: Rules, position: Position, seed: int | None = 0) -> "Game":
         """A game from a position or its JSON text. The seed shuffles a missing stock and deals later rounds."""
-        game = game_of(rules, read_position(rules, position, checked_seed(seed)))
-        if not game.legal_actions():
-            raise PositionError(f"Seat {game.current_player} has no legal move. Change its hand or its duty.")
-        return game
+        return game_of(rules, game_from_position(rules, position, checked_seed(seed)), b"")
 
     @property
     def _table(self) -> Record:
@@ -96,7 +90,10 @@ class Game:
     @property
     def last_round(self) -> "Game | None":
         """The round finished last, as its cards lay at the end. It can be looked at but not played."""
-        return None if self._last_round is None else game_of(self._rules, copy_of(self._last_round))
+        if self._last_round is None:
+            return None
+        records, history = self._last_round
+        return game_of(self._rules, copy_of(records), history)
 
     def legal_actions(self) -> list[int]:
         """The mover's actions in rising order. Empty only when the match is over."""
@@ -119,30 +116,37 @@ class Game:
         outcome = try_move(self._records, action, meld)
         if outcome == REFUSED:
             raise refusal(self.view(), action)
+        if self._history is not None:
+            self._history += PACKED_MOVES[self._player][action]
         if outcome != ROUND_ENDED:
             self._player = outcome
             return False
-        self._last_round = copy_of(self._records)
+        self._finish_round()
+        return True
+
+    def _finish_round(self) -> None:
+        self._last_round = (copy_of(self._records), self._history)
         self._round_scores += (seats_of(self._table)["round_score"].tolist(),)
         if not self.over:
             deal_next(self._records)
+            self._history = b""
         self._player = int(self._table["player"])
-        return True
 
-    def view(self, seat: int | None = None) -> View:
+    def view(self, seat: int | None = None) -> "View":
         """What a seat may know; by default, the seat to move."""
         seat = self._player if seat is None else whole_number("seat", seat, 0, self._rules.players - 1)
-        return view_of(self._rules, self._records, 0, seat)
+        return View._of(self._rules, seat_view(self._records, 0, seat), self._history)
 
     def position(self) -> dict[str, Any]:
         """Everything about the round, as `from_position` takes it."""
-        return describe_game(self._records[0])
+        return describe.describe_game(self._records[0])
 
     def clone(self) -> "Game":
         """An independent copy, which will get the same cards."""
         clone = Game.__new__(Game)
         clone._rules = self._rules
         clone._records = copy_of(self._records)
+        clone._history = self._history
         clone._player = self._player
         clone._round_scores = self._round_scores
         clone._last_round = self._last_round
@@ -154,13 +158,151 @@ class Game:
         return f"<Game: {self._rules}; scores {self.scores}>"
 
     def __str__(self) -> str:
-        return view_text(self.view().to_dict(), self.position()["hands"])
+        return table_text(self._rules, self.view().to_dict(), self.position()["hands"])
 
 
-def game_of(rules: Rules, records: Array) -> Game:
-    """The game in an array of one record, which it takes over."""
+class View:
+    """A snapshot of a game from one seat, made by `Game.view`. No hidden card is anywhere in it.
+
+    Lists with an entry a seat are in seat order. Cards are given by name.
+    """
+
+    __slots__ = ("_history", "_records", "_rules")
+    _history: PackedHistory | None
+    _records: Array
+    _rules: Rules
+
+    @staticmethod
+    def _of(rules: Rules, records: Array, history: PackedHistory | None) -> "View":
+        view = View()
+        view._rules = rules
+        view._records = records
+        view._history = history
+        return view
+
+    @property
+    def _table(self) -> Record:
+        return self._records[0]["table"]
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    @property
+    def seat(self) -> int:
+        return int(self._records["seat"][0])
+
+    @property
+    def current_player(self) -> int:
+        return int(self._table["player"])
+
+    @property
+    def phase(self) -> str:
+        """`draw`, `play`, or `over`."""
+        return describe.phase_name(self._table)
+
+    @property
+    def hand(self) -> list[str]:
+        return describe.stored_names(self._records[0]["hand"])
+
+    @property
+    def pile(self) -> list[str]:
+        """From bottom to top."""
+        return describe.stack_names(self._table["pile"], self._table["pile_size"])
+
+    @property
+    def melds(self) -> list[dict[str, Any]]:
+        """Oldest first, each with its `cards` and their `owners`."""
+        return describe.describe_melds(self._table)
+
+    @property
+    def stock_size(self) -> int:
+        return int(self._table["stock_size"])
+
+    @property
+    def hand_sizes(self) -> list[int]:
+        return seats_of(self._table)["hand_size"].tolist()
+
+    @property
+    def known(self) -> list[list[str]]:
+        """The cards that each seat was seen to take and has not played since."""
+        return [describe.stored_names(cards) for cards in seats_of(self._table)["known"]]
+
+    @property
+    def discarded(self) -> list[list[str]]:
+        """The cards that each seat has discarded this round."""
+        return [board_names(board) for board in seats_of(self._table)["discarded"].tolist()]
+
+    @property
+    def laid(self) -> list[int]:
+        """Each seat's points on the table."""
+        return seats_of(self._table)["laid"].tolist()
+
+    @property
+    def scores(self) -> list[int]:
+        """The totals of the finished rounds."""
+        return seats_of(self._table)["score"].tolist()
+
+    @property
+    def duty(self) -> dict[str, Any] | None:
+        """The mover's duty after a pile draw, with the `cards` it is about, or None."""
+        return describe.describe_duty(self._table)
+
+    @property
+    def history(self) -> History:
+        """This round's moves, oldest first, each as its seat and its action."""
+        if self._history is None:
+            raise Rummy500Error("This view comes from games that keep no history. Take it from a Game or a BatchEnv.")
+        return unpacked_history(self._history)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything in the view: the public keys of a position, and the seat's own hand."""
+        own = {"seat": self.seat, "hand": self.hand}
+        counts = {"hand_sizes": self.hand_sizes, "stock_size": self.stock_size, "laid": self.laid}
+        return own | counts | describe.describe_table(self._table)
+
+    def legal_actions(self) -> list[int]:
+        """In rising order. Empty unless this seat is to move."""
+        actions = np.empty(ACTION_COUNT, np.int16)
+        return actions[: view_legal(self._records, actions)].tolist()
+
+    def melds_taking(self, action: int) -> list[int]:
+        """The indices of the melds that a lay-off or swap fits, oldest first."""
+        takers = view_takers(self._records, whole_number("An action", action, 0, ACTION_COUNT - 1))
+        return [index for index in range(MAX_MELDS) if takers >> index & 1]
+
+    def observe(self) -> tuple[Array, Array]:
+        """The observation and the action mask, as the environments give them."""
+        observation = np.empty(observation_size(self._rules.players), np.float32)
+        mask = np.empty(ACTION_COUNT, np.int8)
+        view_observe(self._records, observation, mask)
+        return observation, mask
+
+    def sample(self, seed: int | None = None) -> Game:
+        """A full game, drawn at random from those that fit this view."""
+        games = np.zeros(1, GAME)
+        view_sample(self._records, np.uint64(checked_seed(seed)), games)
+        return game_of(self._rules, games, self._history)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, View) or self._rules != other._rules or hash(self) != hash(other):
+            return False
+        return self._records.tobytes() == other._records.tobytes() or self.to_dict() == other.to_dict()
+
+    def __hash__(self) -> int:
+        return hash(describe.view_key(self._records))
+
+    def __repr__(self) -> str:
+        return f"<View of seat {self.seat}: {' '.join(self.hand)}>"
+
+    def __str__(self) -> str:
+        return view_text(self._rules, self.to_dict(), unpacked_history(self._history or b""), self.legal_actions())
+
+
+def game_of(rules: Rules, records: Array, history: History | PackedHistory | None = None) -> Game:
+    """The game in an array of one record, which it takes over. Without `history`, asking for this round's raises."""
     game = Game.__new__(Game)
-    game._adopt(rules, records)
+    game._adopt(rules, records, packed_history(history))
     return game
 
 

@@ -3,79 +3,104 @@
 import numpy as np
 
 from rummy500.env.engine.actions import ACTION_COUNT, NO_ACTION
+from rummy500.env.engine.compact import pack_observation
 from rummy500.env.engine.episodes import MOVED, TERMINATED, TRUNCATED, advance, restart
 from rummy500.env.engine.intrinsics import prefetch
 from rummy500.env.engine.jit import entry, kernel
-from rummy500.env.engine.legal import is_listed, list_legal, mover_hand
+from rummy500.env.engine.legal import list_legal, mover_hand
 from rummy500.env.engine.observe import write_mask, write_observation
 from rummy500.env.engine.sampling import fill_view
-from rummy500.env.engine.state import CARDS, Array, Record, as_int, record
+from rummy500.env.engine.state import CARDS, Array, Record, as_int
 from rummy500.env.engine.streams import below
+from rummy500.env.history import log_move
 
-# Private to the batch, so that a user who writes to the mask cannot get an illegal move played.
-LEGAL = record(count=np.int16, actions=(np.int16, ACTION_COUNT))
 ALL_LEGAL = -1
 _BUSY_BYTES = 320  # The start of a table, as far as its second seat.
 _TWO_HANDS_BYTES = 2 * CARDS.itemsize
-
-
-@kernel
-def refresh_legal(game: Record, legal: Record) -> None:
-    legal.count = list_legal(game.table, mover_hand(game), legal.actions[:])
+_GAMES_AHEAD = 4
 
 
 @entry
-def first_illegal(legal: Array, actions: Array) -> int:
+def first_illegal(legal: Array, starts: Array, counts: Array, actions: Array) -> int:
     for i in range(len(actions)):
-        if not is_listed(legal[i].actions[:], as_int(legal[i].count), actions[i]):
+        found = False
+        for place in range(starts[i], starts[i] + counts[i]):
+            found |= legal[np.uint64(place)] == actions[i]
+        if not found:
             return i
     return ALL_LEGAL
 
 
 @kernel
-def _prefetch_game(game: Record, legal: Record) -> None:
-    """The observations push the records out of the cache between steps."""
+def _prefetch_game(game: Record) -> None:
+    """The caller's work pushes the records out of the cache between steps."""
     prefetch(game.table, _BUSY_BYTES)
     prefetch(game.hands[0], _TWO_HANDS_BYTES)
-    prefetch(legal, 1)
 
 
 @entry
 def step_games(
     games: Array,
-    legal: Array,
     actions: Array,
     episode: int,
     reward: int,
+    moves: Array,
+    move_counts: Array,
+    legal: Array,
+    legal_starts: Array,
+    legal_counts: Array,
     observations: Array,
     masks: Array,
+    packed: Array,
+    packed_boards: Array,
+    packed_numbers: Array,
     players: Array,
     rewards: Array,
     done: Array,
     truncated: Array,
     start: int,
     stop: int,
-) -> None:
-    """Play each game's action, unless it is NO_ACTION, and observe the game while it is still in the cache."""
+) -> tuple[int, int]:
+    """Play each game's action, unless it is NO_ACTION, and observe the game while it is still in the cache.
+
+    Either `packed` or `observations` has no rows. The legal actions lie end to end, and this returns where.
+    """
+    listed = start * ACTION_COUNT
     for i in range(start, stop):
         game = games[i]
-        ahead = min(i + 1, stop - 1)
-        _prefetch_game(games[ahead], legal[ahead])
-        outcome = MOVED if actions[i] == NO_ACTION else advance(game, actions[i], episode, reward, rewards[i])
+        table = game.table
+        _prefetch_game(games[min(i + _GAMES_AHEAD, stop - 1)])
+        for seat in range(rewards.shape[1]):
+            rewards[i, seat] = 0
+        outcome = MOVED
+        if actions[i] != NO_ACTION:
+            log_move(moves, move_counts, i, as_int(table.player), actions[i])
+            outcome = advance(game, actions[i], episode, reward, rewards[i])
+        if outcome != MOVED:
+            move_counts[i] = 0
         if outcome >= TERMINATED:
-            done[i] = True
-            truncated[i] = outcome == TRUNCATED
             restart(game)
-        players[i] = game.table.player
-        write_observation(game.table, mover_hand(game), as_int(game.table.player), observations[i])
-        refresh_legal(game, legal[i])
-        write_mask(legal[i].actions[:], as_int(legal[i].count), masks[i])
+        done[i] = outcome >= TERMINATED
+        truncated[i] = outcome == TRUNCATED
+        players[i] = table.player
+        hand = mover_hand(game)
+        own_legal = legal[listed:]
+        count = list_legal(table, hand, own_legal)
+        legal_starts[i] = listed
+        legal_counts[i] = count
+        listed += count
+        if len(packed):
+            pack_observation(table, hand, packed[i], packed_boards[i], packed_numbers[i])
+        else:
+            write_observation(table, hand, as_int(table.player), observations[i])
+            write_mask(own_legal, count, masks[i])
+    return start * ACTION_COUNT, listed
 
 
 @entry
-def pick_random(legal: Array, streams: Array, out: Array) -> None:
+def pick_random(legal: Array, starts: Array, counts: Array, streams: Array, out: Array) -> None:
     for i in range(len(out)):
-        out[i] = legal[i].actions[below(streams[i], as_int(legal[i].count))]
+        out[i] = legal[starts[i] + below(streams[i], counts[i])]
 
 
 @entry

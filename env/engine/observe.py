@@ -49,6 +49,12 @@ def _write_cards(out: Array, at: int, cards: Cards) -> int:
 
 
 @kernel
+def pile_slot(card: int, seen: int, jokers: int) -> int:
+    """A pile card's place in `pile_order`, given the board of the cards above it and the jokers among them."""
+    return 2 * REAL_CARDS + jokers if card == JOKER else index_of(card) + REAL_CARDS * has(seen, card)
+
+
+@kernel
 def _write_pile_order(out: Array, at: int, table: Record) -> int:
     """1 / depth for each copy in the pile: first copies, second copies, then the jokers."""
     for start in range(0, MAX_CARDS, SPREAD_WIDTH):
@@ -56,9 +62,8 @@ def _write_pile_order(out: Array, at: int, table: Record) -> int:
     seen = 0
     jokers = 0
     for depth in range(1, table.pile_size + 1):
-        card = table.pile[table.pile_size - depth]
-        slot = 2 * REAL_CARDS + jokers if card == JOKER else index_of(card) + REAL_CARDS * has(seen, card)
-        _put(out, at + slot, np.float32(1) / np.float32(depth))
+        card = as_int(table.pile[np.uint64(table.pile_size - depth)])
+        _put(out, at + pile_slot(card, seen, jokers), np.float32(1) / np.float32(depth))
         seen |= 1 << card
         jokers += card == JOKER
     return at + MAX_CARDS
@@ -78,7 +83,7 @@ def seat_after(table: Record, seat: int, steps: int) -> int:
 @kernel
 def _write_seats(out: Array, at: int, table: Record, seat: int) -> int:
     players = table.rules.players
-    for offset in range(players):
+    for offset in range(as_int(players)):
         index = seat_after(table, seat, offset)
         other = table.seats[np.uint64(index)]
         place = at + offset
@@ -106,6 +111,12 @@ def _write_progress(out: Array, at: int, table: Record) -> None:
 
 
 @kernel
+def write_numbers(out: Array, at: int, table: Record, seat: int) -> None:
+    """The parts that are not about cards, from `to_move` on."""
+    _write_progress(out, _write_seats(out, at, table, seat), table)
+
+
+@kernel
 def write_observation(table: Record, hand: Cards, seat: int, out: Array) -> None:
     at = _write_cards(out, 0, hand)
     at = _write_cards(out, at, load(table.pile_cards))
@@ -113,21 +124,21 @@ def write_observation(table: Record, hand: Cards, seat: int, out: Array) -> None
     at = _write_cards(out, at, load(table.melded))
     for board in (table.wants.low, table.wants.high, table.wants.sets):
         at = _write_board(out, at, board, 0)
-    at = _write_board(out, at, _joker_places(table), 0)
-    for offset in range(table.rules.players):
+    at = _write_board(out, at, joker_places(table), 0)
+    for offset in range(as_int(table.rules.players)):
         at = _write_cards(out, at, load(table.seats[seat_after(table, seat, offset)].known))
-    for offset in range(table.rules.players):
+    for offset in range(as_int(table.rules.players)):
         board = table.seats[seat_after(table, seat, offset)].discarded
         at = _write_cards(out, at, Cards(board, 0, int(has(board, JOKER))))
     at = _write_cards(out, at, load(table.recycled))
     at = _write_cards(out, at, load(table.duty_cards))
     banned = banned_card(table, hand) if seat == table.player else NO_CARD
     at = _write_cards(out, at, no_cards() if banned == NO_CARD else single(banned))
-    _write_progress(out, _write_seats(out, at, table, seat), table)
+    write_numbers(out, at, table, seat)
 
 
 @kernel
-def _joker_places(table: Record) -> int:
+def joker_places(table: Record) -> int:
     if table.rules.joker_swap or table.melded.jokers == 0:
         return table.wants.swaps
     places = 0

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+import numpy as np
+
 from rummy500.env.engine.cards import NO_CARD, Cards
 from rummy500.env.engine.melds import owner_slot
-from rummy500.env.engine.state import DRAW, PLAY, Record
+from rummy500.env.engine.state import DRAW, PLAY, VIEW, Array, Record
 from rummy500.env.formats.notation import CARD_NAMES, board_names, meld_cards, names_of, table_name
 
 PHASES = {DRAW: "draw", PLAY: "play"}
@@ -73,3 +75,24 @@ def describe_game(game: Record) -> dict[str, Any]:
     table = game["table"]
     hands = [stored_names(hand) for hand in game["hands"][: table["rules"]["players"]]]
     return {"hands": hands, "stock": stack_names(game["stock"], table["stock_size"]), **describe_table(table)}
+
+
+def _key_bytes() -> Array:
+    marks = np.zeros(1, VIEW)
+    table = marks["table"]
+    for records, fields in (
+        (marks, ("seat", "hand")),
+        (table, ("player", "round", "idle_turns", "stock_size", "pile_cards", "melded")),
+        (table["seats"], ("known", "discarded", "score", "laid", "hand_size", "last_discard")),
+    ):
+        for field in fields:
+            records[field] = -1  # Sets all its bytes.
+    return np.flatnonzero(marks.view(np.uint8))
+
+
+_KEY_BYTES = _key_bytes()
+
+
+def view_key(views: Array) -> bytes:
+    """Bytes that equal views share. A whole record will not do: it keeps leftovers beyond its pile and its melds."""
+    return views.view(np.uint8)[_KEY_BYTES].tobytes()

@@ -14,7 +14,7 @@ from rummy500.env.view import View
 
 VERBS = ("draw", "meld", "lay", "discard")
 JOKER = "*"
-_REASONS = REASONS | {
+INTENT_REASONS = REASONS | {
     "not_a_meld": "a meld is three or more cards, either of one suit in order or of one rank in different suits",
     "one_discard": "you discard exactly one card",
     "older_meld": "a card goes to the oldest meld that takes it, and an older one takes one of these",
@@ -67,7 +67,7 @@ _LAY_OFFS = _actions_of("lay")
 
 
 def refused(rule: str) -> IllegalActionError:
-    return IllegalActionError(f"That is not allowed: {_REASONS[rule]}.", rule)
+    return IllegalActionError(f"That is not allowed: {INTENT_REASONS[rule]}.", rule)
 
 
 def ways(game: Game, intent: Intent, oldest_only: bool = False) -> list[Way]:

@@ -1,5 +1,6 @@
 """A seat learns nothing of the cards it cannot see, and `sample` deals them fairly."""
 
+import pickle
 import random
 from collections import Counter
 
@@ -68,6 +69,28 @@ def test_shuffling_the_hidden_cards_changes_nothing_that_a_seat_is_shown(preset,
     assert covered == {(name, to_move) for name in stages for to_move in (False, True)}
 
 
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_history_and_the_text_do_not_tell_what_others_hold_or_drew(preset):
+    """Two games with different hidden cards, in which the same moves are played, look the same."""
+    rules, rng, longest = Rules.preset(preset, 3), random.Random(0), 0
+    for seed in range(10):
+        position = Game(rules, seed).position()
+        other = redealt(position, 2, rng)
+        games = [Game.from_position(rules, start) for start in (position, other)]
+        while games[0].view(2).hand == games[1].view(2).hand and not games[0].round_scores:
+            first, second = (game.view(2) for game in games)
+            assert (first.history, str(first), hash(first)) == (second.history, str(second), hash(second))
+            assert pickle.dumps(first) == pickle.dumps(second)
+            longest = max(longest, len(first.history))
+            shared = sorted(set(games[0].legal_actions()) & set(games[1].legal_actions()))
+            if not shared:
+                break
+            action = rng.choice(shared)
+            for game in games:
+                game.apply(action)
+    assert longest >= 4
+
+
 def test_the_others_cannot_tell_whether_the_top_card_is_banned():
     """That would show whether the mover held its twin."""
     rules, games = Rules.preset("pagat", decks=2), []
@@ -76,6 +99,7 @@ def test_the_others_cannot_tell_whether_the_top_card_is_banned():
         games[-1].apply(action_id("draw top"))
     assert [action_id("discard 9H") in game.legal_actions() for game in games] == [True, False]
     assert games[0].view(1) == games[1].view(1)
+    assert str(games[0].view(1)) == str(games[1].view(1))
     assert np.array_equal(games[0].view(1).observe()[0], games[1].view(1).observe()[0])
 
 

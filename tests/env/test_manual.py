@@ -6,9 +6,19 @@ from pathlib import Path
 import pytest
 
 import rummy500.env
-from rummy500.env import ACTION_COUNT, BatchStep, Game, Rules, View, action_id, action_name, observation_layout
+from rummy500.env import (
+    ACTION_COUNT,
+    BatchStep,
+    CompactStep,
+    Game,
+    Rules,
+    View,
+    action_id,
+    action_name,
+    observation_layout,
+)
 from rummy500.env.formats.position import KEYS
-from rummy500.env.refusals import REASONS
+from rummy500.env.intents.search import INTENT_REASONS
 from rummy500.env.rules import HOUSE_FIELDS, HOUSE_RULES, PRESETS, RANGES
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -70,7 +80,8 @@ def test_the_observation_table(players):
 def test_the_public_names():
     assert sorted(names(table("environment.md", "The environment"))) == sorted(rummy500.env.__all__)
     assert names(table("environment.md", "Batches")) == list(BatchStep._fields)
-    assert sorted(names(table("environment.md", "Errors"), column=1)) == sorted(REASONS)
+    assert names(table("environment.md", "Compact output")) == list(CompactStep._fields)
+    assert sorted(names(table("environment.md", "Errors"), column=1)) == sorted(INTENT_REASONS)
     for kind in (Game, View):
         public = {name for name in dir(kind) if not name.startswith("_")}
         assert set(names(table("environment.md", kind.__name__))) - {kind.__name__} == public
