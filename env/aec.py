@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
 import numpy as np
-from gymnasium import spaces
+from gymnasium import logger, spaces
 from pettingzoo import AECEnv
 
 from rummy500.env.drawing.render import FRAMES_A_SECOND, RENDER_MODES, checked_render_mode, render_game
@@ -15,16 +15,15 @@ from rummy500.env.engine.rounds import NEXT_EPISODE_BRANCH
 from rummy500.env.engine.single import game_observe, round_rewards
 from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import derive_seeds
-from rummy500.env.errors import IllegalActionError, Rummy500Error, checked_seed, one_of, shown, unknown
-from rummy500.env.files import StrPath
-from rummy500.env.game import Game, game_records
+from rummy500.env.errors import IllegalActionError, Rummy500Error, checked_seed, one_of, shown, unknown, whole_number
+from rummy500.env.game import Game, View, game_records
 from rummy500.env.observation import observation_bounds, observation_size
-from rummy500.env.options import episode_code, forfeit_stake, reward_code
-from rummy500.env.rules import Rules
-from rummy500.env.view import View
+from rummy500.env.options import episode_code, forfeit_stake, is_move, reward_code
+from rummy500.env.rules import Rules, RulesSource
 
 _FLOAT32 = np.dtype(np.float32)
 _INT8 = np.dtype(np.int8)
+_MOST_CYCLES = 2**63 - 1
 
 
 class Rummy500Env(AECEnv):
@@ -39,12 +38,13 @@ class Rummy500Env(AECEnv):
 
     def __init__(
         self,
-        rules: Rules | StrPath = "danish",
+        rules: RulesSource = "danish",
         players: int | None = None,
         episode: str = "match",
         reward: str = "win",
         render_mode: str | None = None,
         illegal: str = "raise",
+        max_cycles: int | None = None,
     ) -> None:
         super().__init__()
         self.rules = Rules.load(rules, players)
@@ -52,6 +52,7 @@ class Rummy500Env(AECEnv):
         self._episode = episode_code(episode)
         self._reward = reward_code(reward)
         self._forfeits = one_of("illegal", illegal, ("raise", "forfeit")) == "forfeit"
+        self.max_cycles = None if max_cycles is None else whole_number("max_cycles", max_cycles, 1, _MOST_CYCLES)
         self.possible_agents = [f"player_{seat}" for seat in range(self.rules.players)]
         self.agents: list[str] = []
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
@@ -59,7 +60,9 @@ class Rummy500Env(AECEnv):
         self._make_spaces()
         self._game: Game | None = None
         self._next_seed: int | None = None
-        self._ended = self._rewarded = False
+        self._ended = False
+        self._rewarded = False
+        self._turns = 0
 
     def _make_spaces(self) -> None:
         low, high = observation_bounds(self.rules.players)
@@ -106,7 +109,9 @@ class Rummy500Env(AECEnv):
         position = (options or {}).get("position")
         self._game = Game(self.rules, seed) if position is None else Game.from_position(self.rules, position, seed)
         self._next_seed = int(derive_seeds(seed, 1, NEXT_EPISODE_BRANCH)[0])
-        self._ended = self._rewarded = False
+        self._ended = False
+        self._rewarded = False
+        self._turns = 0
         self.agents = self.possible_agents.copy()
         self.agent_selection = self.agents[self._game.current_player]
         self._skip_agent_selection = None
@@ -166,7 +171,11 @@ class Rummy500Env(AECEnv):
         try:
             round_ended = game._move(action, OLDEST)
         except IllegalActionError:
-            if not self._forfeits:
+            if action is None and (self.terminations[agent] or self.truncations[agent]):  # A wrapper has ended it.
+                self._ended = True
+                self._was_dead_step(None)
+                return
+            if not (self._forfeits and is_move(action)):
                 raise
             self._forfeit(agent)
             return
@@ -178,8 +187,16 @@ class Rummy500Env(AECEnv):
                 self.rewards = dict.fromkeys(self.agents, 0.0)
                 self._rewarded = False
             self.agent_selection = self.possible_agents[game._player]
+        if self.max_cycles is not None and (round_ended or self.agent_selection != agent):
+            self._count_turn(self.max_cycles)
         if self.render_mode == "human":
             self.render()
+
+    def _count_turn(self, max_cycles: int) -> None:
+        """A cycle is a turn for each seat, however many moves they take."""
+        self._turns += 1
+        if self._turns >= max_cycles * self.rules.players and not self._ended:
+            self._end(truncated=True)
 
     def _step_finished_agent(self, action: Any) -> None:
         if not self.agents:
@@ -217,6 +234,8 @@ class Rummy500Env(AECEnv):
         self._end(truncated=False)
 
     def render(self) -> str | Array | None:
+        if self.render_mode is None:
+            logger.warn("render() shows nothing without a render_mode. Choose from: %s.", ", ".join(RENDER_MODES))
         return render_game(self._started(), self.render_mode)
 
     def close(self) -> None:
@@ -227,12 +246,13 @@ raw_env = Rummy500Env
 
 
 def env(
-    rules: Rules | StrPath = "danish",
+    rules: RulesSource = "danish",
     players: int | None = None,
     episode: str = "match",
     reward: str = "win",
     render_mode: str | None = None,
     illegal: str = "raise",
+    max_cycles: int | None = None,
 ) -> Rummy500Env:
-    """The AEC environment. `rules` is a preset's name, a TOML file or `Rules`."""
-    return Rummy500Env(rules, players, episode, reward, render_mode, illegal)
+    """The AEC environment. `rules` is a preset's name, a TOML file, a dictionary or `Rules`."""
+    return Rummy500Env(rules, players, episode, reward, render_mode, illegal, max_cycles)

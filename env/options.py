@@ -1,5 +1,8 @@
 """The options that the environments share."""
 
+import operator
+from typing import Any
+
 from rummy500.env.engine.episodes import WIN
 from rummy500.env.errors import one_of
 from rummy500.env.rules import Rules
@@ -19,3 +22,12 @@ def reward_code(reward: str) -> int:
 def forfeit_stake(reward: int, rules: Rules) -> float:
     """What an illegal move costs, where it forfeits: 1, or in points the match's target."""
     return 1.0 if reward == WIN else float(rules.target)
+
+
+def is_move(action: Any) -> bool:
+    """Whether a refused action may forfeit: a whole number, or None for passing. Any other type is the caller's bug."""
+    try:
+        operator.index(action)
+    except TypeError:
+        return action is None
+    return not isinstance(action, bool)

@@ -1,14 +1,17 @@
 """The AEC environment keeps PettingZoo's promises, and its own about options, rewards and forfeits."""
 
+import json
 import random
 from functools import partial
 
 import numpy as np
+import pettingzoo
 import pytest
 from model.chance import STYLES, choose
-from pettingzoo.test import api_test, seed_test
+from pettingzoo.test import api_test, render_test, seed_test
+from pettingzoo.utils import turn_based_aec_to_parallel, wrappers
 
-from rummy500.env import BatchEnv, Game, IllegalActionError, Rules, action_id, env
+from rummy500.env import BatchEnv, Game, IllegalActionError, Rules, Rummy500Error, action_id, env
 from rummy500.env.rules import PRESETS
 
 # api_test advises against what its own card games do: Dict observations that hold a mask.
@@ -124,6 +127,96 @@ def test_a_forfeit_ends_the_episode_at_the_offenders_cost(action, reward, stake)
     table.reset(options={"position": GOING_OUT | {"player": 1}})
     table.step(action)
     assert play_out(table) == ([stake / 2, -stake, stake / 2], ["terminated"] * 3)
+
+
+def torch_tensor(value):
+    return pytest.importorskip("torch").tensor(value)
+
+
+@pytest.mark.parametrize("wrap", [np.array, np.uint8, torch_tensor, lambda action: torch_tensor([action])])
+def test_a_whole_number_in_any_wrapping_is_played_or_forfeits_as_the_number_would(wrap):
+    table = env(illegal="forfeit")
+    table.reset(seed=0)
+    table.step(wrap(1))
+    assert (table.view().pile, any(table.terminations.values())) == ([], False)
+    table.step(wrap(1))
+    assert table.rewards == {"player_0": -1, "player_1": 1}
+
+
+@pytest.mark.parametrize("action", [np.array([0]), [0], (0,), 0.0, np.float32(0), False, np.False_, "0"], ids=repr)
+def test_a_legal_move_of_the_wrong_type_is_refused_and_does_not_forfeit(action):
+    table = env(illegal="forfeit")
+    table.reset(seed=0)
+    with pytest.raises(IllegalActionError, match="whole number"):
+        table.step(action)
+    assert (table.view().phase, any(table.terminations.values())) == ("draw", False)
+
+
+@pytest.mark.skipif(not hasattr(pettingzoo, "make"), reason="PettingZoo has a registry from 1.27")
+def test_the_registry_passes_max_cycles_and_rules_that_went_through_json():
+    rules = Rules.preset("pagat", 3, wrap=True)
+    table = pettingzoo.make("aec", "rummy500-v0", max_cycles=5, rules=json.loads(json.dumps(rules.to_dict())))
+    assert (table.max_cycles, table.rules) == (5, rules)
+    assert pettingzoo.make("aec", "rummy500-v0", max_cycles=-1).max_cycles is None
+
+
+def test_max_cycles_truncates_after_as_many_turns_of_each_seat():
+    table = env(players=3, max_cycles=2)
+    for seed in range(2):
+        table.reset(seed=seed)
+        assert play_out(table) == ([0, 0, 0], ["truncated"] * 3)
+        discarders = [seat for seat, action in table.view().history if action >= action_id("discard AC")]
+        assert discarders == [0, 1, 2] * 2
+    api_test(table, num_cycles=50)
+    with pytest.raises(Rummy500Error, match="max_cycles"):
+        env(max_cycles=0)
+
+
+def test_an_episode_that_ends_on_the_last_cycle_is_terminated_and_paid():
+    table = env("swedish", episode="round", max_cycles=1)
+    table.reset(options={"position": {"hands": [["9D", "JS"], ["QS", "KS"]], "pile": ["AS"], "phase": "play"}})
+    for move in ("discard JS", "draw pile", "meld JS QS KS", "lay AS high"):
+        table.step(action_id(move))
+    assert play_out(table) == ([-1, 1], ["terminated"] * 2)
+
+
+def test_the_stock_wrappers_of_pettingzoos_own_card_games():
+    table = wrappers.TerminateIllegalWrapper(env(episode="round"), illegal_reward=-7)
+    table = wrappers.OrderEnforcingWrapper(wrappers.AssertOutOfBoundsWrapper(table))
+    api_test(table, num_cycles=100)
+    table.reset(seed=0)
+    table.step(action_id("discard *"))
+    assert {agent: (table.last()[1], table.step(None))[0] for agent in table.agent_iter()} == {
+        "player_0": -7,
+        "player_1": 0,
+    }
+
+
+def test_a_wrapper_may_end_the_episode():
+    table = env(illegal="forfeit")
+    table.reset(seed=0)
+    table.unwrapped.truncations = dict.fromkeys(table.agents, True)
+    assert [(table.last()[1:4], table.step(None))[0] for _ in table.agent_iter()] == [(0, False, True)] * 2
+
+
+def test_other_stock_wrappers():
+    table = wrappers.MultiEpisodeEnv(env(episode="round"), num_episodes=2)
+    table.reset(seed=0)
+    assert play_out(table)[1] == ["terminated"] * 4
+    table = wrappers.CaptureStdoutWrapper(env(render_mode="human"))
+    table.reset(seed=0)
+    assert table.render().startswith("Round 1")
+    parallel = turn_based_aec_to_parallel(env())
+    parallel.reset(seed=0)
+    assert parallel.step({"player_0": 0})[4]["player_1"]["active_agent"] == "player_0"
+
+
+def test_rendering():
+    render_test(env)
+    table = env()
+    table.reset()
+    with pytest.warns(UserWarning, match="render_mode"):
+        assert table.render() is None
 
 
 def test_state_is_every_seats_observation():
