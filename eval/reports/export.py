@@ -10,16 +10,11 @@ from typing import Any
 from rummy500.env.errors import Rummy500Error, shown
 from rummy500.env.files import StrPath, write_atomically
 from rummy500.eval.calibration import Check
+from rummy500.eval.reports.findings import FORMAT_VERSION, Findings, results_of
 from rummy500.eval.result import Result, json_interval
 from rummy500.eval.tournaments import Tournament
 
-FORMAT_VERSION = 1
-Findings = Sequence[Result] | Tournament
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-
-
-def results_of(findings: Findings) -> Sequence[Result]:
-    return findings.results if isinstance(findings, Tournament) else findings
 
 
 def _json(results: Sequence[Result], **more: Any) -> str:
@@ -72,7 +67,7 @@ def csv_text(findings: Findings) -> str:
 
 
 def _html_text(findings: Findings) -> str:
-    from rummy500.eval.reports.html import html_text
+    from rummy500.eval.reports.html import html_text  # Matplotlib is slow to import.
 
     return html_text(findings)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import jinja2
 
 from rummy500.eval.reports import plots, tables
-from rummy500.eval.reports.export import FORMAT_VERSION, Findings, results_of
+from rummy500.eval.reports.findings import FORMAT_VERSION, Findings, results_of
 from rummy500.eval.result import Result
 from rummy500.eval.tournaments import Tournament
 
@@ -70,7 +70,8 @@ def html_text(findings: Findings) -> str:
             title = f"A tournament of {len(findings.ratings)} agents"
             sections = _tournament_sections(findings)
         else:
-            agents, opponents = (dict.fromkeys(getattr(r, side) for r in results) for side in ("agent", "opponent"))
+            agents = dict.fromkeys(result.agent for result in results)
+            opponents = dict.fromkeys(result.opponent for result in results)
             title = f"{', '.join(agents)} against {', '.join(opponents)}"
             sections = _result_sections(results)
     template = resources.files("rummy500.eval.reports").joinpath("report.html").read_text(encoding="utf-8")

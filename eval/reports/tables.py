@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rummy500.eval.calibration import Check
+from rummy500.eval.reports.findings import Findings
 from rummy500.eval.result import Result, versions
 from rummy500.eval.stats.intervals import Interval
 from rummy500.eval.stats.sequential import ERROR_RATE, EVEN_WITHIN
@@ -161,7 +162,7 @@ def calibration_table(checks: Sequence[Check]) -> Table:
     return Table("Baselines beside the published results", headers, rows, notes)
 
 
-def print_findings(findings: Sequence[Result] | Tournament) -> None:
+def print_findings(findings: Findings) -> None:
     if isinstance(findings, Tournament):
         styles = style_table(list(findings.styles.items()))
         print_tables([ratings_table(findings), cross_table(findings), styles], findings.results)
