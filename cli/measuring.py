@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
+from rummy500.cli.failures import INTERRUPTED
 from rummy500.cli.options import SEED, F
 
 if TYPE_CHECKING:
     from rummy500.eval import Result
-    from rummy500.eval.reports.export import Findings
+    from rummy500.eval.reports.findings import Findings
 
 T = TypeVar("T")
-INTERRUPTED = 130  # The exit status that shells give Ctrl-C.
 
 
 def run_options(seed: int) -> Callable[[F], F]:
@@ -73,7 +73,7 @@ def measure(work: Callable[[], T], from_results: "Callable[[list[Result]], T]", 
 
 
 def publish(findings: "Findings", as_json: bool, out: list[Path]) -> None:
-    from rummy500.eval.reports.export import json_text, save_results
+    from rummy500.eval.reports.export import json_text
     from rummy500.eval.reports.tables import print_findings
 
     try:
@@ -82,5 +82,19 @@ def publish(findings: "Findings", as_json: bool, out: list[Path]) -> None:
         else:
             print_findings(findings)
     finally:  # Even if the reader of a pipe has gone.
-        for path in out:
-            save_results(findings, path)
+        saved = [_save(findings, path) for path in out]
+    if not all(saved):
+        sys.exit(1)
+
+
+def _save(findings: "Findings", path: Path) -> bool:
+    """Report a failure and go on, so that one bad file does not cost the others."""
+    from rummy500.env import Rummy500Error
+    from rummy500.eval import save_results
+
+    try:
+        save_results(findings, path)
+    except Rummy500Error as error:
+        click.ClickException(str(error)).show()
+        return False
+    return True
