@@ -24,6 +24,7 @@ _OUR_FOLDER = re.compile(r"(?:(?P<module>[\w.]+)-)?[0-9a-f]{16}")
 _OUR_FILE = re.compile(r"\.?\w+-[0-9a-f]{16}\.(code|lock|code\.\w+\.partial)|[\w.]+-\d+\.py\d+[\w.]*\.nb[ic]")
 _NOTICE = "rummy500: compiling for this machine; later runs start at once."
 
+write_failures: list[str] = []  # For `rummy500 compile`, whose whole point is to write.
 _folder_names: dict[str, str] = {}  # For each compiled module that this process has imported.
 _first_compile = threading.Lock()
 
@@ -55,14 +56,20 @@ class CodeCache:
             if kept := _read(path):
                 return kept
             if code := compile_code():
-                with contextlib.suppress(Rummy500Error):
-                    write_atomically(path, _checksum(path, code) + code)
+                _write(path, code)
         remove_old_code(of_any_module=False)
         return None
 
 
 def _checksum(path: Path, code: bytes) -> bytes:
     return hashlib.sha256(f"{path.parent.name}/{path.name}".encode() + code).digest()
+
+
+def _write(path: Path, code: bytes) -> None:
+    try:
+        write_atomically(path, _checksum(path, code) + code)
+    except Rummy500Error as error:
+        write_failures.append(str(error))
 
 
 def _read(path: Path) -> bytes | None:

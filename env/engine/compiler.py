@@ -9,6 +9,8 @@ import gc
 import inspect
 import pickle
 import re
+import signal
+import threading
 from collections.abc import Callable, Iterator
 from typing import Any, Protocol
 
@@ -67,7 +69,8 @@ class _EntryLibrary(_Library):
                 symbol.linkage = "internal"  # LLVM then knows every caller, and can drop arguments and error checks.
         builder = self.codegen._pass_builder()
         builder.getModulePassManager().run(module, builder)
-        self._finalize_final_module()
+        with _ctrl_c_delayed():
+            self._finalize_final_module()
 
 
 def _definitions(module: Any) -> list[Any]:
@@ -177,7 +180,8 @@ class Entry(CPUDispatcher):
     def _load(self, code: bytes) -> None:
         """Unlike Numba's own cache, this does not import the rest of the compiler, which takes half a second."""
         rtsys.initialize(self.targetctx)
-        result = compiler.CompileResult._rebuild(self.targetctx, *pickle.loads(code))
+        with _ctrl_c_delayed():
+            result = compiler.CompileResult._rebuild(self.targetctx, *pickle.loads(code))
         self.targetctx.insert_user_function(result.entry_point, result.fndesc, [result.library])
         self.add_overload(result)
 
@@ -191,6 +195,23 @@ def _variant(arguments: ArgumentTypes) -> str:
     ]
     processor = cpu_target.target_context.codegen().magic_tuple()
     return repr((list(map(str, arguments)), processor, settings, numba.__version__, llvmlite.__version__))
+
+
+@contextlib.contextmanager
+def _ctrl_c_delayed() -> Iterator[None]:
+    """LLVM calls back into Python as it makes machine code. An exception there is lost, and the code with it."""
+    handler = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(handler):
+        yield
+        return
+    presses = []
+    signal.signal(signal.SIGINT, lambda *press: presses.append(press))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    for press in presses:
+        handler(*press)
 
 
 @contextlib.contextmanager

@@ -1,66 +1,128 @@
-"""The cache of compiled code cannot go stale, and bounds checks reach our kernels when they are asked for."""
+"""What compiled code may do, that it cannot go stale, and that bounds checks reach it when they are asked for."""
 
 import ast
+import gc
+import importlib
 import importlib.util
 import os
-import subprocess
-import sys
+import signal
 from pathlib import Path
 
 import numba
 import numpy as np
 import pytest
+from llvmlite.binding import ExecutionEngine
+from numba.core.errors import TypingError
 
 from rummy500.env import ACTION_COUNT, Game
+from rummy500.env.engine import jit
+from rummy500.env.engine.jit import entry, kernel, watched_modules
 from rummy500.env.engine.single import take_view, view_legal, view_observe
 from rummy500.env.game import game_records
 from rummy500.env.view import view_records
 
-MODULES = {
-    "outer": "from rummy500.env.engine.jit import entry\nfrom rummy500.env.middle import double\n"
-    "@entry\ndef answer():\n    return double()\n",
-    "middle": "from rummy500.env.engine.jit import kernel\nfrom rummy500.env.inner import NUMBER\n"
-    "@kernel\ndef double():\n    return 2 * NUMBER\n",
-}
-PROGRAM = (
-    "import sys, rummy500.env; rummy500.env.__path__.append(sys.argv[1]);"
-    "from rummy500.env.outer import answer; print(answer(), bool(answer.stats.cache_hits))"
-)
+PACKAGES = ("env", "agents", "eval", "train", "play", "cli")
 
 
-def run(folder, number, cache):
-    """Compile a call whose constant lies two imports away. Returns its output, and whether it spoke of compiling."""
-    for name, source in (MODULES | {"inner": f"NUMBER = {number}\n"}).items():
-        (folder / f"{name}.py").write_text(source, encoding="utf-8")
-        os.utime(folder / f"{name}.py", (0, 0))
-    variables = os.environ | {"RUMMY500_CACHE_DIR": str(cache)}
-    done = subprocess.run([sys.executable, "-B", "-c", PROGRAM, folder], env=variables, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return done.stdout.strip(), "compiling" in done.stderr
+def our_modules():
+    for package in PACKAGES:
+        folder = Path(importlib.util.find_spec(f"rummy500.{package}").origin).parent
+        for path in folder.rglob("*.py"):
+            parts = ("rummy500", package, *path.relative_to(folder).with_suffix("").parts)
+            yield ".".join(parts).removesuffix(".__init__"), path
 
 
-def test_the_cache_is_used_until_an_imported_file_changes(tmp_path):
-    assert run(tmp_path, 1, tmp_path / "cache") == ("2 False", True)
-    assert run(tmp_path, 1, tmp_path / "cache") == ("2 True", False)
-    assert run(tmp_path, 4, tmp_path / "cache") == ("8 False", True)
-    assert not (tmp_path / "__pycache__").exists()
+FILES = dict(our_modules())
 
 
-def test_it_works_where_no_cache_can_be_written(tmp_path):
-    assert run(tmp_path, 1, tmp_path / "inner.py" / "cache")[0] == "2 False"
-
-
-def test_compiled_modules_import_only_in_the_way_that_the_cache_follows():
-    folders = [Path(importlib.util.find_spec(f"rummy500.{name}").origin).parent for name in ("env", "agents")]
-    sources = {path: path.read_text(encoding="utf-8") for folder in folders for path in folder.rglob("*.py")}
-    compiled = {path: text for path, text in sources.items() if "\n@kernel" in text or "\n@entry" in text}
-    assert len(compiled) > 10
-    for path, text in compiled.items():
-        for node in ast.parse(text).body:
+def imported_by(module):
+    """The modules of ours whose names a module's compiled code could use, whatever the form of the import."""
+    for statement in ast.parse(FILES[module].read_text(encoding="utf-8")).body:
+        for node in [] if isinstance(statement, ast.FunctionDef | ast.ClassDef) else ast.walk(statement):
             if isinstance(node, ast.Import):
-                assert not any(alias.name.startswith("rummy500") for alias in node.names), path
-            elif isinstance(node, ast.ImportFrom) and (node.level or node.module.startswith("rummy500")):
-                assert not node.level and not importlib.util.find_spec(node.module).submodule_search_locations, path
+                yield from (alias.name for alias in node.names if alias.name in FILES)
+            elif isinstance(node, ast.ImportFrom):
+                names = [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+                yield from (name for name in names if name in FILES)
+
+
+COMPILED = [module for module in FILES if jit.__name__ in imported_by(module)]
+
+
+def test_compiled_modules_are_found_in_every_package_that_has_some():
+    marked = {module for module, path in FILES.items() if "\n@entry" in path.read_text(encoding="utf-8")}
+    assert marked <= set(COMPILED)
+    assert {module.split(".")[1] for module in marked} >= {"env", "agents", "eval", "train"}
+
+
+def test_only_the_compiler_uses_numba():
+    users = {module for module, path in FILES.items() if " numba" in path.read_text(encoding="utf-8")}
+    assert users == {f"rummy500.env.engine.{name}" for name in ("jit", "compiler", "intrinsics")}
+
+
+@pytest.mark.parametrize("module", COMPILED)
+def test_the_cache_watches_all_that_a_compiled_module_imports(module):
+    importlib.import_module(module)
+    watched = watched_modules(module)
+    for importer in watched - {jit.__name__}:
+        missed = set(imported_by(importer)) - watched
+        assert not missed, f"In {importer}, write `from rummy500.x.y import name` at the top level."
+
+
+@kernel
+def scaled(number, factor=10):
+    return number * factor
+
+
+@kernel
+def broken(number):
+    return number.no_such_field
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("RUMMY500_CACHE_DIR", str(tmp_path))
+
+
+def test_a_kernel_takes_defaults_and_names_both_compiled_and_in_python(empty_cache):
+    def total(number):
+        return scaled(number) + scaled(factor=3, number=number) + scaled(0.5, number)
+
+    assert entry(total)(2) == total(2) == 27
+    assert gc.isenabled()
+
+
+def test_an_entry_can_call_another(empty_cache):
+    inner = entry(lambda number: scaled(number) + 1)
+
+    def outer(number):
+        return inner(number) + scaled(number)
+
+    assert entry(outer)(2) == 41
+
+
+def test_a_mistake_in_a_kernel_is_named(empty_cache):
+    with pytest.raises(TypingError, match="no_such_field"):
+        entry(lambda number: broken(number))(1)
+    assert gc.isenabled()
+
+
+def test_ctrl_c_while_llvm_calls_back_interrupts_and_spoils_nothing(empty_cache, monkeypatch):
+    find_module = ExecutionEngine._find_module_ptr
+
+    def interrupted(*arguments):
+        os.kill(os.getpid(), signal.SIGINT)
+        return find_module(*arguments)
+
+    def successor(number):
+        return number + 1
+
+    entry(lambda: 0)()  # Numba starts up by compiling some code of its own.
+    compiled = entry(successor)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(ExecutionEngine, "_find_module_ptr", interrupted)
+        compiled(1)
+    assert compiled(1) == 2
 
 
 @pytest.mark.skipif(not numba.config.BOUNDSCHECK, reason="needs NUMBA_BOUNDSCHECK=1")
