@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 PACKAGES := env agents eval train play cli
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo play test installs champion proof lint links
+.PHONY: demo play test installs champion proof lowest lint links
 
 demo: $(VENV)/.train
 	run=runs/demo-$$(date +%Y%m%d-%H%M%S) && \
@@ -21,6 +21,18 @@ test: $(VENV)/.dev
 # The engine against its model and its invariants, at length: see docs/rules.md.
 proof: $(VENV)/.base
 	cd tests && $(abspath $(BIN))/python -m model.long_run $(ARGS)
+
+# The tests with the lowest declared version of every dependency, for which PYTHON must be 3.11.
+# LOWEST_EXCEPT=torch keeps the tested torch, which saves a download of several GB.
+LOWEST := .venv-lowest
+lowest:
+	@$(PYTHON) .ci/make_venv.py $(LOWEST)
+	$(LOWEST)/bin/python .ci/lowest.py $(LOWEST_EXCEPT) > $(LOWEST)/lowest.txt
+	$(foreach name,$(LOWEST_EXCEPT),grep -i '^$(name)==' constraints.txt >> $(LOWEST)/lowest.txt;)
+	$(LOWEST)/bin/python -m pip install --quiet --disable-pip-version-check -r $(LOWEST)/lowest.txt
+	$(LOWEST)/bin/python -m pip install --quiet --disable-pip-version-check -r $(LOWEST)/lowest.txt \
+		--use-pep517 --no-build-isolation -e ".[dev]" moviepy
+	$(LOWEST)/bin/pytest --quiet $(ARGS)
 
 installs: $(VENV)/.dev
 	$(BIN)/python .ci/check_install.py $(ARGS)
@@ -44,7 +56,7 @@ links:
 	@for name in $(PACKAGES); do ln -sfn ../../../$$name build/src/rummy500/$$name; done
 
 $(VENV)/.base: pyproject.toml constraints.txt
-	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	@$(PYTHON) .ci/make_venv.py $(VENV)
 	$(INSTALL) -e .
 	touch $@
 
