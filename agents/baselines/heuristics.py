@@ -3,7 +3,16 @@
 import numpy as np
 
 from rummy500.agents.hands.outs import count_in, outs
-from rummy500.agents.hands.planner import IMPOSSIBLE, Offer, Plan, best_plan, dutiful_plan, offer_for, plan_after
+from rummy500.agents.hands.planner import (
+    IMPOSSIBLE,
+    Offer,
+    Plan,
+    best_plan,
+    dutiful_plan,
+    offer_for,
+    plan_after,
+    usable_cards,
+)
 from rummy500.env.engine.actions import (
     ACTION_COUNT,
     ACTIONS,
@@ -14,7 +23,7 @@ from rummy500.env.engine.actions import (
     is_discard,
     spent,
 )
-from rummy500.env.engine.cards import JOKER, Cards, has, list_cards, load, plus, points_of, single
+from rummy500.env.engine.cards import FULL_BOARD, JOKER, Cards, has, list_cards, load, plus, points_of, single
 from rummy500.env.engine.intrinsics import scratch
 from rummy500.env.engine.jit import entry, kernel
 from rummy500.env.engine.legal import brings_duty, duty_of_draw, is_listed, list_legal, wants_any_meld
@@ -58,12 +67,19 @@ def _stock_worth(table: Record, hand: Cards, offer: Offer, unseen: Cards, habits
     pool = scratch(MAX_CARDS, np.int8)
     count = list_cards(unseen, pool)
     tries = min(habits.tries, count)
+    usable = usable_cards(table.rules, hand.once, offer)
+    stuck = hand.jokers == 0 and hand.once & usable == 0
+    useless = FULL_BOARD & ~usable if stuck else 0  # With one of these there is still nothing to lay.
     total = 0.0
     for tried in range(tries):
         place = below(stream, count - tried)
         card = as_int(pool[place])
         pool[place] = pool[count - tried - 1]
-        plan = best_plan(table.rules, plus(hand, single(card)), offer, False, TRYOUT_BUDGET)
+        drawn = plus(hand, single(card))
+        if has(useless, card):
+            plan = Plan(0, NO_ACTION, drawn)
+        else:
+            plan = best_plan(table.rules, drawn, offer, False, TRYOUT_BUDGET)
         total += _worth(table, plan, unseen, habits)
     return total / tries
 

@@ -54,7 +54,7 @@ _SAFE_HAND = 8
 @kernel
 def _list_board(board: int, first_id: int, out: Array, count: int) -> int:
     while board:
-        out[count] = first_id + index_of(lowest(board))
+        out[np.uint64(count)] = first_id + index_of(lowest(board))  # An unsigned index is never counted from the end.
         board &= board - 1
         count += 1
     return count

@@ -67,9 +67,18 @@ def turns_with_a_choice(rules, count):
     raise AssertionError("too few positions")
 
 
-@pytest.mark.parametrize("preset", ["danish", "swedish", "pagat"])
-def test_the_plan_scores_what_trying_every_sequence_does(preset):
-    agent, games = load_agent("svaer", seed=0), turns_with_a_choice(Rules.preset(preset), 150)
+@pytest.mark.parametrize(
+    "rules",
+    [
+        *map(Rules.preset, ("danish", "swedish", "pagat")),
+        Rules.preset("danish", aces="high", top_must_be_laid=True),
+        Rules.preset("pagat", aces="low", top_must_be_laid=True),
+    ],
+    ids=str,
+)
+def test_the_plan_scores_what_trying_every_sequence_does(rules):
+    agent = load_agent("svaer", seed=0)
+    games = turns_with_a_choice(rules, 150)
     short = [most_points(g, g.current_player, {}) - points_after_turn(g.clone(), agent) for g in games]
     assert min(short) == 0
     assert sum(map(bool, short)) <= 1, short  # The planner sees two melds that want one card as one.
