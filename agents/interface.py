@@ -2,15 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol, TypeGuard, runtime_checkable
+from typing import Any, Protocol, TypeAlias, TypeGuard, runtime_checkable
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from rummy500.agents.decisions import Decisions, decision_of
 from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import new_streams
-from rummy500.env.errors import Rummy500Error, checked_seed, shown
+from rummy500.env.errors import checked_seed
 from rummy500.env.rules import Rules
-from rummy500.env.view import View, view_records
+from rummy500.env.view import View
 
 
 @runtime_checkable
@@ -21,42 +23,50 @@ class Agent(Protocol):
         """One of `view.legal_actions()`."""
 
 
-def is_agent(thing: object) -> TypeGuard[Agent]:
-    """A class has `act` too, but only its instances can play."""
-    return isinstance(thing, Agent) and not isinstance(thing, type)
+@runtime_checkable
+class BatchAgent(Protocol):
+    """Anything with `act_decisions`. Evaluation, training and the environments ask every agent in this way."""
+
+    def act_decisions(self, decisions: Decisions) -> ArrayLike:
+        """A legal action for each decision."""
 
 
-def answers_of(agent: Agent, views: Sequence[View]) -> list[object]:
-    """What a user's agent returns for these views, unchecked. One with `act_batch` is asked once."""
-    return list(agent.act_batch(list(views))) if hasattr(agent, "act_batch") else [agent.act(view) for view in views]
+AnyAgent: TypeAlias = Agent | BatchAgent
 
 
-def mover_records(view: View) -> Array:
-    """The records of a view that has a move to make."""
-    if not isinstance(view, View):
-        raise Rummy500Error(f"An agent acts on a view, such as game.view(), not on {shown(view)}.")
-    if view.phase == "over" or view.seat != view.current_player:
-        raise Rummy500Error(f"Seat {view.seat} has no move to make. Give the view of the seat to move.")
-    return view_records(view)
+def is_agent(thing: object) -> TypeGuard[AnyAgent]:
+    """A class has the methods too, but only its instances can play."""
+    return isinstance(thing, Agent | BatchAgent) and not isinstance(thing, type)
 
 
-class CompiledAgent(ABC):
-    """One of our own agents, which can act on whole arrays of the engine's view records."""
+class BuiltInAgent(ABC):
+    """One of our own agents. It keeps no memory, so a forced move need not be put to it."""
+
+    name = ""
+    thread_safe = True  # False if it runs a user's code.
 
     def __init__(self, seed: int | None = None) -> None:
-        self._streams = new_streams(checked_seed(seed), 1)
+        self._stream = new_streams(checked_seed(seed), 1)
 
     @abstractmethod
-    def _choose(self, views: Array, streams: Array) -> Array:
-        """An action for each mover's view, drawing on the stream of the same index. Safe on many threads."""
-
-    def _check_rules(self, rules: Rules) -> None:  # noqa: B027 (most agents play all rules)
-        """Raise if this agent cannot play these rules."""
+    def act_decisions(self, decisions: Decisions) -> Array:
+        """A legal action for each decision."""
 
     def act(self, view: View) -> int:
-        records = mover_records(view)
-        self._check_rules(view.rules)
-        return int(self._choose(records, self._streams)[0])
+        return int(self.act_decisions(decision_of(view))[0])
+
+    def check_rules(self, rules: Rules) -> None:  # noqa: B027 (most agents play all rules)
+        """Raise if this agent cannot play these rules."""
+
+    def _streams_for(self, decisions: Decisions) -> Array:
+        """A random stream for each decision: its game's, or else from the agent's own."""
+        if decisions.streams is not None:
+            return decisions.streams
+        if len(decisions) == 1:
+            return self._stream
+        streams = new_streams(int(self._stream["state"][0]), len(decisions) + 1)
+        self._stream = streams[-1:].copy()
+        return streams[:-1]
 
 
 class PolicyAgent:
@@ -74,7 +84,12 @@ class PolicyAgent:
 
     def act_batch(self, views: Sequence[View]) -> list[int]:
         seen = [view.observe() for view in views]
-        if not self._batched:
-            return [int(self._policy(observation, mask)) for observation, mask in seen]
-        observations, masks = zip(*seen, strict=True)
-        return np.asarray(self._policy(np.stack(observations), np.stack(masks))).reshape(-1).tolist()
+        return self._ask([observation for observation, _ in seen], [mask for _, mask in seen])
+
+    def act_decisions(self, decisions: Decisions) -> list[int]:
+        return self._ask(decisions.observations(), decisions.masks())
+
+    def _ask(self, observations: Sequence[Array] | Array, masks: Sequence[Array] | Array) -> list[int]:
+        if self._batched:
+            return np.asarray(self._policy(np.asarray(observations), np.asarray(masks))).reshape(-1).tolist()
+        return [int(self._policy(observation, mask)) for observation, mask in zip(observations, masks, strict=True)]

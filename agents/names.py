@@ -1,79 +1,143 @@
 """Agents by name."""
 
-import importlib
-import inspect
 import os
 import re
 import secrets
-import sys
 import unicodedata
+import warnings
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from rummy500.agents.baselines.levels import LEVELS, Baseline
-from rummy500.agents.interface import Agent, is_agent
+from rummy500.agents.interface import is_agent
+from rummy500.agents.plugins import Plugin, class_name, shown_class
+from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.scorer import trained_agent
 from rummy500.agents.trained.search import DEFAULT_ROLLOUTS, SearchAgent
-from rummy500.agents.trained.weights import champion_weights, load_weights
+from rummy500.agents.trained.weights import Weights, champion_weights, load_weights
 from rummy500.env.errors import Rummy500Error, checked_seed, shown, unknown
 from rummy500.env.files import StrPath
 
-BUILT_IN = (*LEVELS, "champion", "search")
+CHAMPION = "champion"
+BUILT_IN = (*LEVELS, CHAMPION, "search")
 _ALIASES = {
     **dict.fromkeys(("easy", "lätt", "latt"), "let"),
     **dict.fromkeys(("medium", "mellan", "medel"), "mellem"),
     **dict.fromkeys(("hard", "svær", "svår", "svar", "svaar", "svär"), "svaer"),
 }
-_SEARCH = re.compile(r"search(?::(-?\d{1,12}))?")
-_FRESH_SEED_BITS = 32  # A user's class may hand its seed to a generator that takes no more, such as NumPy's global one.
+_SEARCH = re.compile(r"search(?::(?P<rollouts>-?\d{1,12})(?::(?P<weights>.+))?)?", re.IGNORECASE)
 _SOURCE_FILE = re.compile(r"(.*)\.py(?::(\w+))?")
-_CLASS = re.compile(r"([^\W\d][\w.]*):([^\W\d]\w*)")
+_FRESH_SEED_BITS = 32  # A user's class may hand its seed to a generator that takes no more, such as NumPy's global one.
+
+
+class AmbiguousNameWarning(UserWarning):
+    """A built-in name is also that of a file or folder here."""
+
+
+def _built_in_name(text: str) -> str | None:
+    plain = unicodedata.normalize("NFC", text).strip().lower()
+    plain = _ALIASES.get(plain, plain)
+    search = _SEARCH.fullmatch(plain)
+    return plain if plain in BUILT_IN or (search and not search["weights"]) else None
+
+
+def path_name(path: StrPath) -> str:
+    """The path, written so that it cannot be taken for any other kind of name."""
+    text = os.fspath(path)
+    taken = _built_in_name(text) or _SEARCH.fullmatch(text) or class_name(text) or text.lower() in ("self", "past")
+    return os.curdir + os.sep + text if taken and not Path(text).drive else text
 
 
 def agent_name(name: StrPath) -> str:
-    """The standard spelling of a built-in agent's name. Any other name comes back as it is."""
+    """The standard spelling of a built-in agent's name. Any other name comes back as it is, and a path as a path."""
     if isinstance(name, os.PathLike):
-        return os.fspath(name)
+        return path_name(name)
     if not isinstance(name, str):
         raise Rummy500Error(f"An agent's name must be text or a path, not {shown(name)}.")
-    plain = unicodedata.normalize("NFC", name).strip().lower()
-    plain = _ALIASES.get(plain, plain)
-    return plain if plain in BUILT_IN or _SEARCH.fullmatch(plain) else name.strip()
+    built_in = _built_in_name(name)
+    if built_in:
+        warn_if_a_run(name.strip(), f"the built-in agent {built_in}")
+    return built_in or name.strip()
 
 
-def load_agent(name: StrPath, seed: int | None = None) -> Agent:
-    """An agent from a built-in name, a training run's folder, a weights file, or `module:Class`."""
+def warn_if_a_run(name: str, meaning: str) -> None:
+    if os.path.isfile(name) or any(Path(name).glob("*.safetensors")):  # noqa: PTH113 (as below)
+        message = f"{name} means {meaning}. For the weights of that name in this folder, write {path_name(name)}."
+        warnings.warn(message, AmbiguousNameWarning, stacklevel=1)  # Always from here, so that it is shown once.
+
+
+def names_a_class(name: str) -> bool:
+    """Whether loading this name would import a user's module."""
+    return class_name(name) is not None and not os.path.exists(name)  # noqa: PTH110 (as below)
+
+
+def load_agent(name: StrPath, seed: int | None = None, *, network: Any = None, **arguments: Any) -> Any:
+    """An agent from a built-in name, a training run's folder, a weights file, or `module:Class` with its `arguments`.
+
+    Weights of a user's own network need its class, or the class's name, as `network`. Several may be listed.
+    """
     name = agent_name(name)
     seed = secrets.randbits(_FRESH_SEED_BITS) if seed is None else checked_seed(seed)
+    if names_a_class(name):
+        return _users_agent(Plugin.of(name, "agent"), seed, arguments)
+    if arguments:
+        raise Rummy500Error(f"Only module:Class takes arguments. Leave out {', '.join(arguments)} for {name}.")
     if name in LEVELS:
         return Baseline(name, seed)
-    if name == "champion":
-        return trained_agent(champion_weights(), seed)
-    if found := _SEARCH.fullmatch(name):
-        return SearchAgent(champion_weights(), seed, int(found[1] or DEFAULT_ROLLOUTS))
+    agent: Any
+    if search := _SEARCH.fullmatch(name):
+        networks = _networks(agent_name(search["weights"]) if search["weights"] else CHAMPION, network)
+        agent = SearchAgent(networks, seed, int(search["rollouts"] or DEFAULT_ROLLOUTS))
+    else:
+        agent = trained_agent(_networks(name, network), seed)
+    agent.name = name
+    return agent
+
+
+def named_weights(name: str) -> Weights:
+    """The weights that an `agent_name` stands for."""
+    if name == CHAMPION:
+        return champion_weights()
+    if name in BUILT_IN:
+        raise Rummy500Error(f"{name} has no weights of its own. Give champion, a run's folder or a weights file.")
     if (found := _SOURCE_FILE.fullmatch(name)) and os.path.isfile(f"{found[1]}.py"):  # noqa: PTH113 (as below)
         example = f"{Path(found[1]).name}:{found[2] or 'MyAgent'}"
         raise Rummy500Error(f"{name} names a Python file. Go to its folder and give module:Class, like {example}.")
     if os.path.exists(name):  # noqa: PTH110 (Path.exists raises for a name that is too long)
-        return trained_agent(load_weights(name), seed)
+        return load_weights(name)
     if name.endswith(".safetensors") or "/" in name or "\\" in name:
         raise Rummy500Error(f"There is no file or folder {name}. Check the path.")
-    if found := _CLASS.fullmatch(name):
-        return _users_agent(found[1], found[2], seed)
     raise Rummy500Error(f"{unknown('agent', name, BUILT_IN)} Or give a run's folder, a weights file or module:Class.")
 
 
-def _users_agent(module: str, class_name: str, seed: int) -> Agent:
-    """The class is given `seed` if it takes one. Its module may lie in the current folder."""
-    if str(Path.cwd()) not in sys.path:
-        sys.path.append(str(Path.cwd()))
-    try:
-        factory = getattr(importlib.import_module(module), class_name)
-        agent = factory(seed=seed) if "seed" in inspect.signature(factory).parameters else factory()
-    except Exception as error:
-        raise Rummy500Error(
-            f"Cannot load the agent {module}:{class_name}: {type(error).__name__}: {error}. "
-            "The module must be installed or in this folder, and the class must need no argument but seed."
-        ) from error
+def _networks(name: str, network: Any) -> Networks:
+    weights = named_weights(name)
+    if not weights.design.custom:
+        return Networks(weights)
+    plugin = _network_for(name, weights.design.network, network)
+    from rummy500.agents.trained.torch_policy import users_policy  # The user's module has imported torch by now.
+
+    return Networks(weights, users_policy(weights, plugin))
+
+
+def _network_for(name: str, stored: str, network: Any) -> Plugin:
+    """Of the classes that the user gave, the one with the stored name. Its module may have been renamed."""
+    given = network if isinstance(network, Sequence) and not isinstance(network, str) else [network]
+    plugins = [Plugin.of(each, "network") for each in given if each is not None]
+    fitting = [plugin for plugin in plugins if class_name(plugin.name) == class_name(stored)]
+    if fitting:
+        return max(fitting, key=lambda plugin: plugin.name == stored)
+    wrong = f", not {' or '.join(plugin.name for plugin in plugins)}" if plugins else ""
+    raise Rummy500Error(
+        f"{name} holds weights for the network {shown_class(stored)}{wrong}. A file never makes us import code, "
+        f"so name the class yourself: add --network {shown_class(stored)}, or in Python network=."
+    )
+
+
+def _users_agent(plugin: Plugin, seed: int, arguments: dict[str, Any]) -> Any:
+    """The class is given `seed` if it takes one."""
+    agent = plugin._replace(keywords={**plugin.keywords, **arguments}).make("agent", seed=seed)
     if not is_agent(agent):
-        raise Rummy500Error(f"{module}:{class_name} is not an agent. Give it a method act(self, view).")
+        raise Rummy500Error(f"{plugin.name} is not an agent. Give it a method act(self, view).")
     return agent

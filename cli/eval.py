@@ -1,18 +1,26 @@
 """`rummy500 eval`."""
 
+import os
 from pathlib import Path
 
 import click
 
 from rummy500.cli.measuring import file_options, measure, publish, run_options
-from rummy500.cli.options import chosen_rules, rules_options
+from rummy500.cli.options import chosen_rules, network_option, rules_options
 
 
 @click.command()
 @click.argument("agent")
-@click.option("--against", multiple=True, default=["let,mellem,svaer"], metavar="A,B,...", help="The opponents.")
+@click.option(
+    "--against",
+    multiple=True,
+    default=["let,mellem,svaer"],
+    metavar="A,B,...",
+    help="The opponents. A+B seats both at one table.",
+)
 @click.option("--matches", type=int, help="For each opponent.  [default: 2000; with --sprt, at most 40000]")
 @click.option("--sprt", is_flag=True, help="Stop as soon as it is clear which side is better.")
+@network_option
 @rules_options
 @run_options(seed=0)
 @file_options
@@ -21,6 +29,7 @@ def command(
     against: tuple[str, ...],
     matches: int | None,
     sprt: bool,
+    network: tuple[str, ...],
     rules: str | None,
     players: int | None,
     house: tuple[str, ...],
@@ -35,16 +44,27 @@ def command(
     An agent is random, let, mellem, svaer, champion, search, a training run's folder, a weights file or module:Class.
     It plays each deal from every seat, with the opponent in all the others.
     """
-    from rummy500.agents.names import agent_name
     from rummy500.eval import Result
-    from rummy500.eval.evaluation import contests_against, play_contests
+    from rummy500.eval.evaluation import contests_against, play_contests, players_for
 
-    opponents = list(dict.fromkeys(agent_name(name) for names in against for name in names.split(",") if name.strip()))
-    if not opponents:
+    tables = _opponents(against)
+    if not tables:
         raise click.BadParameter("Name an opponent, like svaer.", param_hint="--against")
 
     def work() -> list[Result]:
-        contests = contests_against(agent, opponents, chosen_rules(rules, players, house), matches, seed, sprt, record)
+        chosen = chosen_rules(rules, players_for(tables, rules or "") if players is None else players, house)
+        contests = contests_against(agent, tables, chosen, matches, seed, sprt, record, network)
         return play_contests(contests, threads, progress=True)
 
     measure(work, list, lambda results: publish(results, as_json, out))
+
+
+def _opponents(against: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """For each pairing, the opponents at its table."""
+    from rummy500.agents.names import agent_name
+    from rummy500.agents.plugins import split_names
+    from rummy500.eval.matches.sides import JOINER
+
+    items = [item for names in against for item in split_names(names, ",") if item]
+    tables = [[item] if os.path.exists(item) else split_names(item, JOINER) for item in items]  # noqa: PTH110
+    return list(dict.fromkeys(tuple(map(agent_name, table)) for table in tables))

@@ -4,6 +4,7 @@ import importlib
 import os
 import signal
 import sys
+import warnings
 from typing import Any
 
 import click
@@ -45,7 +46,12 @@ def _drop_unwritable_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def _warning_text(message: Warning | str, *_: Any, **__: Any) -> str:
+    return f"Warning: {message}\n"
+
+
 def main() -> None:
+    warnings.formatwarning = _warning_text  # A line of our source tells a user nothing.
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # A console that lacks æ or ♥, or sends a stray byte, must not stop us.
             stream.reconfigure(errors="replace")

@@ -14,6 +14,11 @@ F = TypeVar("F", bound=Callable[..., Any])
 SEED = click.IntRange(0, 2**64 - 1)
 
 
+network_option = click.option(
+    "--network", multiple=True, metavar="MODULE:CLASS", help="The class for weights of your own network. Repeatable."
+)
+
+
 def rules_options(command: F) -> F:
     """Add --rules, --players and --house. `chosen_rules` makes `Rules` of their values."""
     for option in (

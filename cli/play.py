@@ -4,12 +4,13 @@ from pathlib import Path
 
 import click
 
-from rummy500.cli.options import chosen_rules, rules_options
+from rummy500.cli.options import chosen_rules, network_option, rules_options
 
 
 @click.command("play")
 @click.option("--terminal", is_flag=True, help="Play here instead of in a browser.")
 @click.option("--agent", "agents", multiple=True, metavar="NAME", help="An opponent, like runs/first. Repeatable.")
+@network_option
 @rules_options
 @click.option("--language", type=click.Choice(["da", "sv", "en"], case_sensitive=False), help="[default: your own]")
 @click.option("--port", type=click.IntRange(0, 65535), help="[default: 8500, or any free one]")
@@ -19,6 +20,7 @@ from rummy500.cli.options import chosen_rules, rules_options
 def command(
     terminal: bool,
     agents: tuple[str, ...],
+    network: tuple[str, ...],
     rules: str | None,
     players: int | None,
     house: tuple[str, ...],
@@ -37,7 +39,7 @@ def command(
     from rummy500.play.web.server import serve
 
     asked = chosen_rules(rules, players, house) if rules or house or players is not None else None
-    opponents = Opponents(agents)
+    opponents = Opponents(agents, network)
     service = MatchService(Store(data_dir), opponents)
     if terminal:
         Terminal(service, asked, language).run()

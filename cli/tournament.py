@@ -5,18 +5,20 @@ from pathlib import Path
 import click
 
 from rummy500.cli.measuring import file_options, measure, publish, run_options
-from rummy500.cli.options import chosen_rules, rules_options
+from rummy500.cli.options import chosen_rules, network_option, rules_options
 
 
 @click.command()
 @click.argument("agents", nargs=-1, required=True)
 @click.option("--matches", type=int, help="For each pairing.  [default: 2000]")
+@network_option
 @rules_options
 @run_options(seed=0)
 @file_options
 def command(
     agents: tuple[str, ...],
     matches: int | None,
+    network: tuple[str, ...],
     rules: str | None,
     players: int | None,
     house: tuple[str, ...],
@@ -35,7 +37,14 @@ def command(
     def work() -> Tournament:
         chosen = chosen_rules(rules, players, house)
         return tournament(
-            agents, rules=chosen, matches=matches, seed=seed, threads=threads, record=record, progress=True
+            agents,
+            rules=chosen,
+            matches=matches,
+            seed=seed,
+            threads=threads,
+            record=record,
+            progress=True,
+            network=network,
         )
 
     measure(work, Tournament, lambda found: publish(found, as_json, out))

@@ -1,24 +1,17 @@
 """`rummy500 train`."""
 
-import dataclasses
+import sys
 import time
 from typing import Any
 
 import click
 from click.core import ParameterSource
 
-from rummy500.cli.options import F, house_rules, rules_options
+from rummy500.cli.options import house_rules, rules_options, settings_options
+from rummy500.train import TrainingInterrupted, train
 from rummy500.train.settings import Settings
 
-
-def _settings_options(command: F) -> F:
-    for field in reversed(dataclasses.fields(Settings)):
-        flag = field.name.replace("_", "-")
-        among = field.metadata["among"]
-        names = f"--{flag}/--no-{flag}" if field.type is bool else f"--{flag}"
-        kind = click.Choice(among, case_sensitive=False) if among else field.type
-        command = click.option(names, type=kind, default=field.default, help=field.metadata["about"])(command)
-    return command
+_SIGNALLED = 128  # A shell's exit status for a signal is this plus the signal's number.
 
 
 @click.command("train")
@@ -26,14 +19,13 @@ def _settings_options(command: F) -> F:
 @click.option("--config", metavar="FILE", help="Settings in TOML. Flags override them.")
 @click.option("--resume", is_flag=True, help="Go on with the run in --out.")
 @rules_options
-@_settings_options
+@settings_options(Settings)
+@click.option("--seeds", metavar="1,2,3", help="Run each of these seeds, and sum them up in one table and one plot.")
 @click.option("--device", type=click.Choice(("auto", "cpu", "cuda"), case_sensitive=False), default="auto")
-@click.option("--threads", type=int, help="Threads for torch and for measuring.  [default: all cores]")
+@click.option("--threads", type=int, help="Threads for playing, learning and measuring.  [default: all cores]")
 @click.pass_context
 def command(context: click.Context, out: str | None, house: tuple[str, ...], **options: Any) -> None:
     """Train an agent. Ctrl-C saves and stops."""
-    from rummy500.train.api import train
-
     if options["resume"] and out is None:
         raise click.UsageError("--resume needs --out, the folder of the run to go on with.")
     given = {
@@ -41,4 +33,7 @@ def command(context: click.Context, out: str | None, house: tuple[str, ...], **o
     }
     if house:
         given["house"] = house_rules(house)
-    train(out or time.strftime("runs/%Y%m%d-%H%M%S"), **given)
+    try:
+        train(out or time.strftime("runs/%Y%m%d-%H%M%S"), **given)
+    except TrainingInterrupted as stop:
+        sys.exit(_SIGNALLED + stop.signal)

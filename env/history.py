@@ -1,5 +1,6 @@
 """The moves of each game's round so far. They lie beside the games, so that a game's record keeps its fixed size."""
 
+from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -60,13 +61,17 @@ class MoveLog:
         self.lengths = np.zeros(size, np.int64)
 
     @classmethod
-    def of(cls, histories: list[History], players: int) -> "MoveLog":
+    def of(cls, histories: Sequence[PackedHistory], players: int) -> "MoveLog":
         log = cls(len(histories), players)
-        log.lengths[:] = [len(history) for history in histories]
-        log.make_room()
-        for row, history in enumerate(histories):
-            log.moves[row, : len(history)] = [action * MAX_SEATS + seat for seat, action in history]
+        log.put(np.arange(len(histories)), histories)
         return log
+
+    def put(self, rows: Array, histories: Sequence[PackedHistory]) -> None:
+        moves = [np.frombuffer(history, np.int16) for history in histories]
+        self.lengths[rows] = [len(each) for each in moves]
+        self.make_room()
+        for row, each in zip(rows.tolist(), moves, strict=True):
+            self.moves[row, : len(each)] = each
 
     def make_room(self) -> int:
         """Make sure that every row can take one more move, and return how many all of them can take."""

@@ -20,3 +20,8 @@ def view_from_records(rules: Rules, records: Array, history: History | PackedHis
 def view_records(view: View) -> Array:
     """The view's array of one record, for our compiled agents."""
     return view._records
+
+
+def view_history(view: View) -> PackedHistory:
+    """The view's moves as a log holds them."""
+    return view._history if view._history is not None else packed_history(view.history) or b""

@@ -1,5 +1,6 @@
 """Evaluation: duplicate matches, intervals, tournaments and reports."""
 
+from rummy500.eval.arena.playouts import playout
 from rummy500.eval.calibration import calibrate
 from rummy500.eval.errors import EvaluationError, Interrupted
 from rummy500.eval.evaluation import evaluate
@@ -14,6 +15,7 @@ __all__ = [
     "Tournament",
     "calibrate",
     "evaluate",
+    "playout",
     "save_results",
     "tournament",
 ]

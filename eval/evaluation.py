@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -9,12 +10,13 @@ from rummy500.env.batch import MAX_THREADS
 from rummy500.env.errors import Rummy500Error, checked_seed, whole_number
 from rummy500.env.files import StrPath
 from rummy500.env.rules import Rules
-from rummy500.eval.arena.matches import Pairing, Played, agent_seed
-from rummy500.eval.arena.recording import Recorder
-from rummy500.eval.arena.schedule import available_cores, played_batches
-from rummy500.eval.arena.sides import AgentLike, Side
-from rummy500.eval.arena.tally import AGENT, TALLY
+from rummy500.eval.arena.seating import AgentLike, Opponents, name_of
 from rummy500.eval.errors import EvaluationError, Interrupted
+from rummy500.eval.matches.pairing import Pairing, Played, agent_seed
+from rummy500.eval.matches.recording import Recorder
+from rummy500.eval.matches.schedule import available_cores, played_batches
+from rummy500.eval.matches.sides import Side
+from rummy500.eval.matches.tally import AGENT, TALLY
 from rummy500.eval.progress import progress_report
 from rummy500.eval.result import Result
 from rummy500.eval.stats.sequential import SequentialTest
@@ -26,7 +28,7 @@ SEQUENTIAL_MATCHES = 40_000
 
 def evaluate(
     agent: AgentLike,
-    opponent: AgentLike = "svaer",
+    opponent: Opponents = "svaer",
     *,
     rules: Rules | StrPath = "danish",
     players: int | None = None,
@@ -39,12 +41,20 @@ def evaluate(
 ) -> Result:
     """Play duplicate matches, with the agent in each seat in turn and the opponent in all the others.
 
+    A list of opponents has one for each other seat, in turn after the agent, and sets the usual `players`.
     `matches` (2,000) is rounded up to whole deals. With `sprt` it is the most to play (40,000), and play stops once
     the result has a `verdict`. `record` is a folder for a record of each match. `threads` (all cores) does not change
     the result. Ctrl-C raises `Interrupted` and a failing agent `EvaluationError`, both with the `results` so far.
     """
+    players = players_for([opponent], rules) if players is None else players
     contests = contests_against(agent, [opponent], Rules.load(rules, players), matches, seed, sprt, record)
     return play_contests(contests, threads, progress)[0]
+
+
+def players_for(opponents: Sequence[Opponents], rules: object) -> int | None:
+    """The table size that a list of opponents implies, unless the rules bring their own."""
+    sizes = [len(each) + 1 for each in opponents if isinstance(each, list | tuple) and len(each) > 1]
+    return sizes[0] if sizes and isinstance(rules, str) else None
 
 
 class Contest:
@@ -113,16 +123,17 @@ class Contest:
 
 def contests_against(
     agent: AgentLike,
-    opponents: Sequence[AgentLike],
+    opponents: Sequence[Opponents],
     rules: Rules,
     matches: int | None,
     seed: int | None,
     sprt: bool = False,
     record: StrPath | None = None,
+    network: Any = None,
 ) -> list[Contest]:
     seed = checked_seed(seed)
-    own = Side(agent, rules, agent_seed(seed, 0))
-    others = [Side(o, rules, agent_seed(seed, 1)) for o in opponents]
+    own = Side(agent, rules, agent_seed(seed, 0), name_of(agent), network)
+    others = [Side(opponent, rules, agent_seed(seed, 1), network=network) for opponent in opponents]
     return [Contest((own, other), rules, matches, seed, sprt, record) for other in others]
 
 

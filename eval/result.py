@@ -9,7 +9,7 @@ from typing import Any
 
 from rummy500.env.engine.state import Array
 from rummy500.env.rules import Rules
-from rummy500.eval.arena.tally import AGENT, OPPONENT
+from rummy500.eval.matches.tally import AGENT, OPPONENT
 from rummy500.eval.stats.intervals import Interval, rate_interval, ratio_interval
 
 

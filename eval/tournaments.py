@@ -3,16 +3,18 @@
 import itertools
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from rummy500.env.errors import Rummy500Error, checked_seed, shown
 from rummy500.env.files import StrPath
 from rummy500.env.rules import Rules
-from rummy500.eval.arena.matches import agent_seed
-from rummy500.eval.arena.sides import AgentLike, Side, name_of
-from rummy500.eval.arena.tally import AGENT, OPPONENT
+from rummy500.eval.arena.seating import AgentLike, name_of
 from rummy500.eval.evaluation import Contest, play_contests
+from rummy500.eval.matches.pairing import agent_seed
+from rummy500.eval.matches.sides import Side
+from rummy500.eval.matches.tally import AGENT, OPPONENT
 from rummy500.eval.result import Result, style_of
 from rummy500.eval.stats.ratings import Duel, Rating, rate
 
@@ -77,14 +79,19 @@ def tournament(
     threads: int | None = None,
     record: StrPath | None = None,
     progress: bool = False,
+    network: Any = None,
 ) -> Tournament:
     """Evaluate each agent against each other on the same deals. Svær joins if it is missing; a mapping gives names.
 
-    With more than two seats a pair meets twice, each agent once alone. The other arguments are those of `evaluate`.
+    With more than two seats a pair meets twice, each agent once alone. The other arguments are those of `evaluate`,
+    and `network` is as in `load_agent`.
     """
     rules = Rules.load(rules, players)
     seed = checked_seed(seed)
-    sides = [Side(agent, rules, agent_seed(seed, i), name) for i, (name, agent) in enumerate(_entrants(agents).items())]
+    sides = [
+        Side(agent, rules, agent_seed(seed, i), name, network)
+        for i, (name, agent) in enumerate(_entrants(agents).items())
+    ]
     pairs = [(later, earlier) for earlier, later in itertools.combinations(sides, 2)]  # Svær's come first.
     if rules.players > 2:
         pairs += [(opponent, agent) for agent, opponent in pairs]

@@ -24,4 +24,6 @@ def test_a_folder_imports_only_those_before_it(layer):
     assert found
     for path, (top, *rest) in found:
         assert top != "rummy500" or LAYERS.index(rest[0]) <= LAYERS.index(layer), f"{path} imports {rest[0]}"
-        assert top != "torch" or (layer == "train" and "gym" not in path.parts), f"{path} imports torch"
+        assert top != "torch" or (layer == "train" and "gym" not in path.parts) or path.stem == "torch_policy", (
+            f"{path} imports torch"
+        )

@@ -22,7 +22,15 @@ EXPORTS = {
     for name in module.__all__
 }
 NOT_MADE_BY_USERS = {
-    *("agents.Agent", "env.MatchRecord", "env.IllegalActionError", "env.Rummy500Error"),
+    *(
+        "agents.Agent",
+        "agents.BatchAgent",
+        "agents.Decisions",
+        "train.TrainingInterrupted",
+        "env.MatchRecord",
+        "env.IllegalActionError",
+        "env.Rummy500Error",
+    ),
     *("eval.Result", "eval.EvaluationError", "eval.Interrupted"),
 }
 

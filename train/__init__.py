@@ -1,5 +1,6 @@
-"""Learners and the Gymnasium environment. Importing this package does not import torch."""
+"""Learners and the Gymnasium environments. Importing this package does not import torch."""
 
 from rummy500.train.api import train
+from rummy500.train.stopping import TrainingInterrupted
 
-__all__ = ["train"]
+__all__ = ["TrainingInterrupted", "train"]

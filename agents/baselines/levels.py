@@ -3,7 +3,8 @@
 import numpy as np
 
 from rummy500.agents.baselines.heuristics import HABITS, baseline_actions
-from rummy500.agents.interface import CompiledAgent
+from rummy500.agents.decisions import Decisions
+from rummy500.agents.interface import BuiltInAgent
 from rummy500.env.engine.state import Array
 
 _DISCARDS = {"keep_outs": 2, "shed": -0.6}
@@ -21,7 +22,7 @@ LEVELS: dict[str, dict[str, float]] = {
 }
 
 
-class Baseline(CompiledAgent):
+class Baseline(BuiltInAgent):
     """A heuristic player. Habits that a level does not name are zero."""
 
     def __init__(self, level: str, seed: int | None = None) -> None:
@@ -31,7 +32,7 @@ class Baseline(CompiledAgent):
         for habit, value in LEVELS[level].items():
             self.habits[habit] = value
 
-    def _choose(self, views: Array, streams: Array) -> Array:
-        actions = np.empty(len(views), np.int64)
-        baseline_actions(views, self.habits, streams, actions)
+    def act_decisions(self, decisions: Decisions) -> Array:
+        actions = np.empty(len(decisions), np.int64)
+        baseline_actions(decisions.records, self.habits, self._streams_for(decisions), actions)
         return actions

@@ -1,17 +1,47 @@
-"""Records of named numbers that are also a network's input vector."""
+"""The columns of a feature vector. Each is declared once, and records, scaling and the manual follow from that."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-_FLOAT_BYTES = 4
+from rummy500.env.engine.jit import kernel
+from rummy500.env.engine.state import Array
 
 
-def vector_record(names: tuple[str, ...]) -> np.dtype[np.void]:
-    """A record with a float32 for each name, and the field `values` over all of them."""
+class Column(NamedTuple):
+    name: str
+    meaning: str
+    scale: float = 1  # The column holds its quantity divided by this, which keeps most values near 1.
+
+
+class Columns:
+    """Compiled code fills a `raw` record by name, and `write_scaled` turns that into a network's input."""
+
+    def __init__(self, *columns: Column) -> None:
+        self.columns = columns
+        self.names = tuple(column.name for column in columns)
+        self.size = len(columns)
+        self.scales = np.array([column.scale for column in columns], np.float64)
+        self.raw = _vector_record(self.names, np.dtype(np.float64))
+        self.scaled = _vector_record(self.names, np.dtype(np.float32))
+
+    def empty(self, rows: int) -> Array:
+        return np.empty((rows, self.size), np.float32)
+
+
+def _vector_record(names: tuple[str, ...], number: np.dtype) -> np.dtype[np.void]:
+    """A record with a number for each name, and the field `values` over all of them."""
     return np.dtype(
         {
             "names": [*names, "values"],
-            "formats": [np.float32] * len(names) + [(np.float32, len(names))],
-            "offsets": [*range(0, _FLOAT_BYTES * len(names), _FLOAT_BYTES), 0],
+            "formats": [number] * len(names) + [(number, len(names))],
+            "offsets": [*range(0, number.itemsize * len(names), number.itemsize), 0],
         },
         align=True,
     )
+
+
+@kernel
+def write_scaled(raw: Array, scales: Array, out: Array) -> None:
+    for column in range(len(out)):
+        out[column] = raw[column] / scales[column]

@@ -1,24 +1,18 @@
 """Move features for any learner. Describing each move, and not just the state, is what makes learning fast."""
 
+import functools
 from typing import NamedTuple
 
 import numpy as np
 
-from rummy500.agents.features.v1.belief import BELIEF_SHAPE
-from rummy500.agents.features.v1.calls import encode_views, list_view_actions
-from rummy500.agents.features.v1.moves import MOVE, MOVE_NAMES, MOVE_SIZE
-from rummy500.agents.features.v1.state import STATE, STATE_NAMES, STATE_SIZE
-from rummy500.agents.interface import mover_records
-from rummy500.agents.nets.mlp import Mlp
+from rummy500.agents.features.feature_set import FeatureSet
+from rummy500.agents.features.versions import FEATURE_SETS, feature_set
+from rummy500.agents.moves import legal_of, mover_records
+from rummy500.agents.nets.mlp import Mlp, MlpShape
 from rummy500.env.batch import BatchEnv, batch_records, mover_views
 from rummy500.env.engine.state import Array
 from rummy500.env.errors import Rummy500Error, shown
 from rummy500.env.view import View
-
-_USUAL_MOVES = 16  # A first guess at the room that a decision needs.
-
-
-NO_BELIEF = Mlp(*(np.zeros(shape, np.float32) for shape in BELIEF_SHAPE.arrays()))  # Every deal is as likely.
 
 
 class MoveFeatures(NamedTuple):
@@ -31,40 +25,45 @@ class MoveFeatures(NamedTuple):
 
     @property
     def move_names(self) -> tuple[str, ...]:
-        return MOVE_NAMES
+        return _feature_set_of(self).moves.names
 
     @property
     def state_names(self) -> tuple[str, ...]:
-        return STATE_NAMES
+        return _feature_set_of(self).state.names
 
 
-def legal_of(views: Array) -> tuple[Array, Array]:
-    """The packed legal actions of view records, and their offsets."""
-    offsets = np.empty(len(views) + 1, np.int64)
-    actions = np.empty(_USUAL_MOVES * len(views), np.int16)
-    list_view_actions(views, offsets, actions)
-    if offsets[-1] > len(actions):
-        actions = np.empty(offsets[-1], np.int16)
-        list_view_actions(views, offsets, actions)
-    return actions[: offsets[-1]], offsets
+def _feature_set_of(features: MoveFeatures) -> FeatureSet:
+    """No two versions have the same sizes, so the tuple needs no fifth field."""
+    sizes = features.moves.shape[-1], features.state.shape[-1]
+    fitting = (known for known in FEATURE_SETS.values() if (known.moves.size, known.state.size) == sizes)
+    return next(fitting, FEATURE_SETS[1])
 
 
-def features_of(views: Array, belief: Mlp = NO_BELIEF) -> MoveFeatures:
-    actions, offsets = legal_of(views)
-    moves = np.empty((len(actions), MOVE_SIZE), np.float32)
-    state = np.empty((len(views), STATE_SIZE), np.float32)
-    encode_views(belief, views, offsets, actions, state.reshape(-1).view(STATE), moves.reshape(-1).view(MOVE))
-    return MoveFeatures(actions.astype(np.int64), moves, state, offsets)
+@functools.cache
+def _no_belief(shape: MlpShape) -> Mlp:
+    """It holds every deal to be as likely."""
+    return Mlp(*(np.zeros(size, np.float32) for size in shape.arrays()))
 
 
-def move_features(view: View) -> MoveFeatures:
+def encode(known: FeatureSet, views: Array, actions: Array, offsets: Array, belief: Mlp | None = None) -> MoveFeatures:
+    """The features of these actions, for the view records of some movers."""
+    features = MoveFeatures(actions, known.moves.empty(len(actions)), known.state.empty(len(views)), offsets)
+    known.encode(belief or _no_belief(known.belief), views, offsets, actions, features.state, features.moves)
+    return features
+
+
+def features_of(views: Array, version: int = 1) -> MoveFeatures:
+    return encode(feature_set(version), views, *legal_of(views))
+
+
+def move_features(view: View, version: int = 1) -> MoveFeatures:
     """The features of the mover's legal moves. `state` is a single row."""
-    features = features_of(mover_records(view))
+    features = features_of(mover_records(view), version)
     return features._replace(state=features.state[0])
 
 
-def batch_move_features(batch: BatchEnv) -> MoveFeatures:
+def batch_move_features(batch: BatchEnv, version: int = 1) -> MoveFeatures:
     """The features of every game's legal moves, each from its mover's view."""
     if not isinstance(batch, BatchEnv):
         raise Rummy500Error(f"batch_move_features takes a BatchEnv, not {shown(batch)}.")
-    return features_of(mover_views(batch_records(batch), np.arange(batch.size)))
+    return features_of(mover_views(batch_records(batch), np.arange(batch.size)), version)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rummy500.env.engine.intrinsics import scratch
-from rummy500.env.engine.jit import vector_kernel
-from rummy500.env.engine.state import Array
+from rummy500.env.engine.jit import entry, vector_kernel
+from rummy500.env.engine.state import Array, as_int
 
 MAX_WIDTH = 1024
 MAX_DEPTH = 8
@@ -109,3 +109,28 @@ def output(net: Mlp, sums: Array, index: int) -> float:
     for j in range(len(row)):
         total += row[j] * (sums[j] if sums[j] > 0 else np.float32(0))
     return total
+
+
+@entry
+def score_moves(net: Mlp, states: Array, moves: Array, offsets: Array, out: Array) -> None:
+    """The first output for each move. The inputs are its decision's state, which is added up once, and then its own."""
+    shared = scratch(MAX_WIDTH, np.float32)
+    sums = scratch(MAX_WIDTH, np.float32)
+    for i in range(len(states)):
+        start_sums(net, states[i], shared)
+        for row in range(offsets[i], offsets[i + 1]):
+            copy_values(shared, sums, len(net.first_bias))
+            add_rows(net.first, states.shape[1], moves[row], moves.shape[1], sums)
+            run_hidden(net, sums)
+            out[row] = output(net, sums, as_int(0))
+
+
+@entry
+def pick_outputs(net: Mlp, inputs: Array, offsets: Array, wanted: Array, out: Array) -> None:
+    """For row i of the inputs, the outputs `wanted[offsets[i] : offsets[i + 1]]`."""
+    sums = scratch(MAX_WIDTH, np.float32)
+    for i in range(len(inputs)):
+        start_sums(net, inputs[i], sums)
+        run_hidden(net, sums)
+        for row in range(offsets[i], offsets[i + 1]):
+            out[row] = output(net, sums, wanted[row])

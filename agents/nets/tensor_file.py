@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,6 @@ from rummy500.env.errors import Rummy500Error
 
 MAX_FILE_BYTES = 2**30
 _KEY = "rummy500"
-_HEADER_LENGTH_BYTES = 8
 
 
 def checksum(tensors: dict[str, Array]) -> str:
@@ -28,23 +28,32 @@ def pack(kind: str, version: int, tensors: dict[str, Array], details: dict[str, 
     return safetensors.numpy.save(tensors, {_KEY: json.dumps(header)})
 
 
-def unpack(kind: str, version: int, data: bytes, source: object) -> tuple[dict[str, Array], dict[str, Any]]:
-    """The tensors and details of a file of this kind."""
+def _check_size(path: Path) -> None:
     try:
-        tensors = safetensors.numpy.load(data)
-        end = _HEADER_LENGTH_BYTES + int.from_bytes(data[:_HEADER_LENGTH_BYTES], "little")
-        details = json.loads(json.loads(data[_HEADER_LENGTH_BYTES:end])["__metadata__"][_KEY])
-        found = details["kind"]
+        with path.open("rb") as file:
+            size = file.seek(0, 2)
+    except (OSError, ValueError) as error:
+        raise Rummy500Error(f"Cannot read {path}: {getattr(error, 'strerror', error)}. Check the path.") from None
+    if size > MAX_FILE_BYTES:
+        raise Rummy500Error(f"{path} is larger than the limit of {MAX_FILE_BYTES:,} bytes. Is it the right file?")
+
+
+def unpack(kind: str, version: int, path: Path) -> tuple[dict[str, Array], dict[str, Any]]:
+    """The tensors and details of a file of this kind."""
+    _check_size(path)
+    try:
+        with safetensors.safe_open(path, "numpy") as file:
+            details = json.loads(file.metadata()[_KEY])
+            tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 (it is no dict)
+        stored_kind = details["kind"]
         stored_version = details["format"]
         stored_sum = details["sha256"]
-    except (safetensors.SafetensorError, ValueError, KeyError, TypeError, RecursionError):
-        raise Rummy500Error(f"{source} is damaged, or is not a rummy500 {kind} file. Use another copy.") from None
-    if found != kind:
-        raise Rummy500Error(f"{source} is a {found} file, not a {kind} file. Give the run's folder instead.")
+    except (safetensors.SafetensorError, OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        raise Rummy500Error(f"{path} is damaged, or is not a rummy500 {kind} file. Use another copy.") from None
+    if stored_kind != kind:
+        raise Rummy500Error(f"{path} is a {stored_kind} file, not a {kind} file. Give the run's folder instead.")
     if stored_version != version:
-        raise Rummy500Error(
-            f"{source} has format {stored_version}, and this version reads {version}. Upgrade rummy500."
-        )
+        raise Rummy500Error(f"{path} has format {stored_version}, and this version reads {version}. Upgrade rummy500.")
     if stored_sum != checksum(tensors):
-        raise Rummy500Error(f"{source} is damaged: its checksum does not match. Use another copy.")
+        raise Rummy500Error(f"{path} is damaged: its checksum does not match. Use another copy.")
     return tensors, details

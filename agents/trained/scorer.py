@@ -1,100 +1,89 @@
 """Agents that play from trained weights."""
 
-from typing import NamedTuple
+from collections import Counter
 
 import numpy as np
 
-from rummy500.agents.features.packed import legal_of
-from rummy500.agents.interface import CompiledAgent, mover_records
-from rummy500.agents.trained.lookahead import Networks, look_ahead
-from rummy500.agents.trained.policy import policy_actions
-from rummy500.agents.trained.weights import Weights
-from rummy500.env.engine.actions import ACTION_COUNT
-from rummy500.env.engine.cards import BOARD_BITS
-from rummy500.env.engine.single import view_observe
-from rummy500.env.engine.state import MAX_SEATS, Array
+from rummy500.agents.decisions import Decisions, decision_of
+from rummy500.agents.interface import BuiltInAgent
+from rummy500.agents.moves import checked_view
+from rummy500.agents.trained.advice import USUAL_ROLLOUTS, Advice, advice_for
+from rummy500.agents.trained.lookahead import believed_games
+from rummy500.agents.trained.networks import CompiledPolicy, Networks
+from rummy500.agents.trained.rollouts import policy_actions
+from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import new_streams
-from rummy500.env.errors import Rummy500Error
+from rummy500.env.errors import checked_seed
+from rummy500.env.formats.describe import stored_names
+from rummy500.env.formats.notation import CARD_NAMES
+from rummy500.env.game import Game, game_of
 from rummy500.env.rules import Rules
-from rummy500.env.view import View
-
-_ADVICE_ROLLOUTS = 1200
-_FEWEST_DEALS = 16
+from rummy500.env.view import View, view_history, view_records
 
 
-class Advice(NamedTuple):
-    """An agent's opinion of a position. Chances are of winning the match against equals, from 0 to 1."""
+class TrainedAgent(BuiltInAgent):
+    """Plays the move that the policy scores highest."""
 
-    action: int  # The agent's own move.
-    values: dict[int, float]  # The chance after each legal move.
-    win_chance: float  # The chance after `action`.
-
-
-def networks_of(weights: Weights) -> Networks:
-    return Networks(*map(weights.net, Networks._fields))
-
-
-class ScorerAgent(CompiledAgent):
-    """Plays the move that the network scores highest."""
-
-    def __init__(self, weights: Weights, seed: int | None = None) -> None:
+    def __init__(self, networks: Networks, seed: int | None = None) -> None:
         super().__init__(seed)
-        self._nets = networks_of(weights)
+        self.networks = networks
+        self.thread_safe = isinstance(networks.policy, CompiledPolicy)
 
-    def _choose(self, views: Array, streams: Array) -> Array:
-        actions = np.empty(len(views), np.int64)
-        policy_actions(self._nets.policy, self._nets.belief, views, actions)
-        return actions
+    def check_rules(self, rules: Rules) -> None:
+        self.networks.check_rules(rules)
 
-    def _look_ahead(self, views: Array, actions: Array, deals: int, streams: Array) -> tuple[Array, Array]:
-        """For one view: the policy's score for each action, and a row of chances for each deal."""
-        scores = np.empty(len(actions), np.float32)
-        chances = np.empty((deals, len(actions)))
-        odds = np.empty((MAX_SEATS, BOARD_BITS), np.float32)
-        look_ahead(self._nets, views, np.ascontiguousarray(actions), streams, odds, scores, chances)
-        return scores, chances
+    def act_decisions(self, decisions: Decisions) -> Array:
+        self.check_rules(decisions.rules)
+        return policy_actions(self.networks, decisions)
 
-    def _advice_rollouts(self) -> int:
-        return _ADVICE_ROLLOUTS
+    def policy(self, view: View) -> dict[int, float]:
+        """The probability of each legal action: the softmax of the scores. The agent itself plays the likeliest."""
+        decision = self._decision(view)
+        scores = self.networks.scores(decision).astype(np.float64)
+        weights = np.exp(scores - scores.max())
+        return dict(zip(decision.actions.tolist(), (weights / weights.sum()).tolist(), strict=True))
+
+    def _decision(self, view: View) -> Decisions:
+        decision = decision_of(view)
+        self.check_rules(view.rules)
+        return decision
+
+
+class ScorerAgent(TrainedAgent):
+    """A trained agent that reads move features, and so also has a belief and a critic to look ahead with."""
+
+    rollouts = USUAL_ROLLOUTS
 
     def advise(self, view: View) -> Advice:
         """A value for every legal move. The same view gets the same advice, and the agent's play is not disturbed."""
-        views = mover_records(view)
-        streams = new_streams(0, 1)
-        action = int(self._choose(views, streams)[0])
-        actions = legal_of(views)[0]
-        deals = max(self._advice_rollouts() // len(actions), _FEWEST_DEALS)
-        chances = self._look_ahead(views, actions, deals, streams)[1].mean(axis=0).clip(0, 1)
-        values = dict(zip(actions.tolist(), chances.tolist(), strict=True))
-        return Advice(action, values, values[action])
+        decision = self._decision(view)
+        decision.streams = new_streams(0, 1)
+        return advice_for(self.networks, decision, int(self.act_decisions(decision)[0]), self.rollouts)
+
+    def belief(self, view: View) -> list[dict[str, float]]:
+        """For each seat and card, the number of copies expected in that hand: with one deck, a probability."""
+        chances = self.networks.hidden_chances(view_records(checked_view(view)))
+        placed = [view.hand if seat == view.seat else known for seat, known in enumerate(view.known)]
+        unseen = _unseen(view)
+        return [
+            {name: hand.count(name) + float(of_seat[card]) * unseen[name] for card, name in CARD_NAMES.items()}
+            for hand, of_seat in zip(placed, chances, strict=False)
+        ]
+
+    def sample(self, view: View, seed: int | None = None) -> Game:
+        """Like `view.sample`, but a deal is as likely as the belief holds it to be."""
+        records = view_records(checked_view(view))
+        games = believed_games(self.networks, records, new_streams(checked_seed(seed), 1), 1)
+        return game_of(view.rules, games, view_history(view))
 
 
-class PlainAgent(CompiledAgent):
-    """Plays the legal move with the highest output of a network on the observation."""
-
-    def __init__(self, weights: Weights, seed: int | None = None) -> None:
-        super().__init__(seed)
-        self._net = weights.net("policy")
-        self._players = weights.rules[0].players
-
-    def _check_rules(self, rules: Rules) -> None:
-        if rules.players != self._players:
-            raise Rummy500Error(
-                f"This plain network was trained for {self._players} players and cannot play with {rules.players}. "
-                f"Use --players {self._players}."
-            )
-
-    def _choose(self, views: Array, streams: Array) -> Array:
-        net = self._net
-        inputs = np.empty((len(views), len(net.first)), np.float32)
-        masks = np.empty((len(views), ACTION_COUNT), np.int8)
-        for i in range(len(views)):
-            view_observe(views[i : i + 1], inputs[i], masks[i])
-        values = np.maximum(inputs @ net.first + net.first_bias, 0)
-        for weights, bias in zip(net.hidden, net.hidden_bias, strict=True):
-            values = np.maximum(values @ weights + bias, 0)
-        return np.where(masks, values @ net.last.T + net.last_bias, -np.inf).argmax(axis=1)
+def _unseen(view: View) -> Counter[str]:
+    """The copies of each card that the seat cannot place."""
+    table = view_records(view)[0]["table"]
+    deck = Counter(dict.fromkeys(CARD_NAMES.values(), view.rules.decks) | {"*": view.rules.jokers})
+    others = (card for seat, known in enumerate(view.known) if seat != view.seat for card in known)
+    return deck - Counter([*view.hand, *view.pile, *stored_names(table["melded"]), *others])
 
 
-def trained_agent(weights: Weights, seed: int | None = None) -> CompiledAgent:
-    return PlainAgent(weights, seed) if weights.design.network == "plain" else ScorerAgent(weights, seed)
+def trained_agent(networks: Networks, seed: int | None = None) -> TrainedAgent:
+    return TrainedAgent(networks, seed) if networks.plain else ScorerAgent(networks, seed)

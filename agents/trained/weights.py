@@ -3,56 +3,62 @@
 import functools
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from annotated_types import Interval
 
-from rummy500.agents.features.v1.belief import BELIEF_SHAPE
-from rummy500.agents.features.v1.critic import HIDDEN_SIZE
-from rummy500.agents.features.v1.encode import FEATURE_VERSION
-from rummy500.agents.features.v1.moves import MOVE_SIZE
-from rummy500.agents.features.v1.race import VALUES
-from rummy500.agents.features.v1.state import STATE_SIZE
+from rummy500.agents.features.versions import FEATURE_SETS, feature_set
 from rummy500.agents.nets.mlp import MAX_DEPTH, MAX_WIDTH, Mlp, MlpShape
-from rummy500.agents.nets.tensor_file import MAX_FILE_BYTES, pack, unpack
+from rummy500.agents.nets.tensor_file import pack, unpack
+from rummy500.agents.plugins import class_name
+from rummy500.agents.trained.values import VALUES
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.state import Array
-from rummy500.env.errors import Rummy500Error, one_of, whole_number
-from rummy500.env.files import StrPath, read_bytes
+from rummy500.env.errors import Rummy500Error, one_of, shown
+from rummy500.env.files import StrPath
 from rummy500.env.observation import observation_size
 from rummy500.env.rules import Rules
+from rummy500.env.validation import check_fields
 
 WEIGHTS_FORMAT = 1
 BEST_WEIGHTS = "best.safetensors"  # What a run's folder stands for as an agent.
-NETWORKS = ("scorer", "plain")
+SCORER, PLAIN = NETWORKS = ("scorer", "plain")
 
 
 @dataclass(frozen=True)
 class Design:
     """What decides the shapes of the networks."""
 
-    network: str
-    width: int
-    depth: int
-    critic_width: int
+    network: str  # One of NETWORKS, or the name of a user's class. That is only ever shown, never imported.
+    width: Annotated[int, Interval(ge=1, le=MAX_WIDTH)]
+    depth: Annotated[int, Interval(ge=1, le=MAX_DEPTH)]
+    critic_width: Annotated[int, Interval(ge=1, le=MAX_WIDTH)]
+    features: int = 1
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "network", one_of("network", self.network, NETWORKS))
-        for name, limit in (("width", MAX_WIDTH), ("depth", MAX_DEPTH), ("critic_width", MAX_WIDTH)):
-            whole_number(name, getattr(self, name), 1, limit)
+        check_fields(self)
+        feature_set(self.features)
+        if not self.custom:
+            object.__setattr__(self, "network", one_of("network", self.network, NETWORKS))
+
+    @property
+    def custom(self) -> bool:
+        """Whether the policy is a user's network. The critic and the belief are always ours."""
+        return class_name(self.network) is not None
 
     def shapes(self, players: int) -> dict[str, MlpShape]:
-        if self.network == "plain":
+        """Of the networks that are ours."""
+        if self.network == PLAIN:
             inputs = observation_size(players)
             return {
                 "policy": MlpShape(inputs, self.width, self.depth, ACTION_COUNT),
                 "critic": MlpShape(inputs, self.critic_width, self.depth, VALUES),
             }
-        return {
-            "policy": MlpShape(STATE_SIZE + MOVE_SIZE, self.width, self.depth, 1),
-            "critic": MlpShape(STATE_SIZE + HIDDEN_SIZE, self.critic_width, self.depth, VALUES),
-            "belief": BELIEF_SHAPE,
-        }
+        features = feature_set(self.features)
+        policy = MlpShape(features.state.size + features.moves.size, self.width, self.depth, 1)
+        critic = MlpShape(features.state.size + features.hidden_size, self.critic_width, self.depth, VALUES)
+        return ({} if self.custom else {"policy": policy}) | {"critic": critic, "belief": features.belief}
 
 
 @dataclass(frozen=True)
@@ -72,26 +78,19 @@ class Weights:
                 if not np.isfinite(array).all():
                     raise Rummy500Error(f"{net}.{part} holds numbers that are not finite.")
 
+    def of(self, net: str) -> dict[str, Array]:
+        """One network's tensors, by their own names."""
+        named = (name.partition(".") for name in self.tensors)
+        return {part: self.tensors[f"{owner}.{part}"] for owner, _, part in named if owner == net}
+
     def net(self, name: str) -> Mlp:
         return Mlp(*(np.array(self.tensors[f"{name}.{part}"], order="C") for part in Mlp._fields))
 
     def to_bytes(self, **training: Any) -> bytes:
         """`training` says how the weights came about, for people to read."""
-        details = {"features": FEATURE_VERSION, "design": asdict(self.design), "training": training}
+        design = asdict(self.design)
+        details = {"features": design.pop("features"), "design": design, "training": training}
         return pack("weights", WEIGHTS_FORMAT, self.tensors, details | {"rules": [r.to_dict() for r in self.rules]})
-
-
-def weights_from_bytes(data: bytes, source: object) -> Weights:
-    tensors, details = unpack("weights", WEIGHTS_FORMAT, data, source)
-    if details.get("features") != FEATURE_VERSION:
-        raise Rummy500Error(
-            f"{source} needs feature version {details.get('features')}, and this version has {FEATURE_VERSION}. "
-            "Upgrade rummy500."
-        )
-    try:
-        return Weights(Design(**details["design"]), tuple(map(Rules.from_dict, details["rules"])), tensors)
-    except (Rummy500Error, KeyError, TypeError, IndexError) as error:
-        raise Rummy500Error(f"{source} does not match its own description. Use another copy. ({error})") from None
 
 
 def load_weights(path: StrPath) -> Weights:
@@ -101,7 +100,14 @@ def load_weights(path: StrPath) -> Weights:
         if not (path / BEST_WEIGHTS).exists():
             raise Rummy500Error(f"{path} holds no {BEST_WEIGHTS}. Give a folder that `rummy500 train` has saved to.")
         path /= BEST_WEIGHTS
-    return weights_from_bytes(read_bytes(path, MAX_FILE_BYTES), path)
+    tensors, details = unpack("weights", WEIGHTS_FORMAT, path)
+    if (version := details.get("features")) not in list(FEATURE_SETS):
+        raise Rummy500Error(f"{path} needs feature version {shown(version)}, which is unknown here. Upgrade rummy500.")
+    try:
+        design = Design(**details["design"], features=version)
+        return Weights(design, tuple(map(Rules.from_dict, details["rules"])), tensors)
+    except (Rummy500Error, KeyError, TypeError, IndexError) as error:
+        raise Rummy500Error(f"{path} does not match its own description. Use another copy. ({error})") from None
 
 
 @functools.cache

@@ -12,7 +12,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
-from rummy500.eval.arena.tally import AGENT
+from rummy500.eval.matches.tally import AGENT
 from rummy500.eval.reports.tables import STYLE_TITLES, row_labels, style_text
 from rummy500.eval.result import Result
 from rummy500.eval.stats.intervals import Interval, rate_interval

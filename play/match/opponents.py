@@ -2,7 +2,7 @@
 
 import contextlib
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 from typing import Any
 
@@ -19,7 +19,8 @@ MAX_LABEL = 24
 
 
 class Opponents:
-    def __init__(self, own: Iterable[str] = ()) -> None:
+    def __init__(self, own: Iterable[str] = (), networks: Sequence[str] = ()) -> None:
+        self._networks = networks
         self._names = {level: level for level in LEVELS}
         self._agents: dict[str, Any] = {}
         self._loading = threading.Lock()
@@ -47,7 +48,7 @@ class Opponents:
             raise TableError("no_opponent", message, 400)
         with self._loading:
             if label not in self._agents:
-                self._agents[label] = load_agent(self._names[label])
+                self._agents[label] = load_agent(self._names[label], network=self._networks)
             return self._agents[label]
 
     def turn_of(self, label: str) -> contextlib.AbstractContextManager[object]:

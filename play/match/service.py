@@ -1,6 +1,7 @@
 """What a person can do at the table. The browser and the terminal both go through here."""
 
-from rummy500.env import Game, IllegalActionError, Rules
+from rummy500.agents.adapter import Adapter
+from rummy500.env import Game, IllegalActionError, Rules, Rummy500Error
 from rummy500.env.intents.search import Intent, Move, Way, ways
 from rummy500.play.errors import TableError
 from rummy500.play.match.match import Match
@@ -18,9 +19,7 @@ class MatchService:
         self.opponents = opponents
 
     def start(self, rules: Rules, opponent: str) -> Match:
-        agent = self.opponents.agent(opponent)
-        if hasattr(agent, "_check_rules"):
-            agent._check_rules(rules)
+        Adapter(self.opponents.agent(opponent)).check_rules(rules)
         match = Match(rules, opponent, seed=None)
         self.store.add(match)
         return match
@@ -49,9 +48,12 @@ class MatchService:
         """Let the computer whose turn it is make one move."""
         if match.persons_turn or match.game.over:
             raise TableError("no_computer", "No computer is to move.")
-        agent = self.opponents.agent(match.opponent)
-        with self.opponents.turn_of(match.opponent):
-            action = agent.act(match.game.view())
+        agent = Adapter(self.opponents.agent(match.opponent), match.opponent)
+        try:
+            with self.opponents.turn_of(match.opponent):
+                action = agent.act(match.game.view(), match.id)
+        except Rummy500Error as error:
+            raise TableError("agent_failed", str(error)) from None
         try:
             match.play([Move(action)])
         except IllegalActionError:  # Its message could name a card in the computer's hand.

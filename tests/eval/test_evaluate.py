@@ -16,7 +16,7 @@ SHORT = Rules.preset(target=100, max_rounds=5)
 
 
 class Stepped(Baseline):
-    """Plays like its level, but has to be asked through `_choose`."""
+    """Plays like its level, but has to be asked through `act_decisions`."""
 
 
 class Lowest:
@@ -67,7 +67,7 @@ def test_a_seed_gives_one_result_on_any_threads_and_by_any_path(rules):
 
 
 def test_baselines_never_come_back_to_python_for_a_move(monkeypatch):
-    monkeypatch.setattr(Baseline, "_choose", None)
+    monkeypatch.setattr(Baseline, "act_decisions", None)
     assert evaluate("svaer", "random", matches=200).win_rate > 0.95
 
 
@@ -81,11 +81,11 @@ def test_compiled_agents_run_on_several_threads_at_once():
     meeting, seen = threading.Barrier(3, timeout=60), set()
 
     class Waits(Baseline):
-        def _choose(self, views, streams):
+        def act_decisions(self, decisions):
             if threading.get_ident() not in seen:
                 seen.add(threading.get_ident())
                 meeting.wait()
-            return super()._choose(views, streams)
+            return super().act_decisions(decisions)
 
     assert evaluate(Waits("let"), matches=30, threads=3).complete
     assert len(seen) == 3
@@ -211,10 +211,10 @@ def test_ctrl_c_keeps_the_first_whole_deals_and_stops_the_threads():
     moves = iter(range(10**9))
 
     class Interrupts(Baseline):
-        def _choose(self, views, streams):
+        def act_decisions(self, decisions):
             if next(moves) == 1500:
                 _thread.interrupt_main()
-            return super()._choose(views, streams)
+            return super().act_decisions(decisions)
 
     with pytest.raises(Interrupted) as caught:
         evaluate(Interrupts("svaer"), "let", players=3, matches=1_000_000, threads=2)

@@ -1,65 +1,84 @@
-"""Plays the training games, and hands over the decisions whose results are known."""
+"""Plays the training games between two updates, and hands over the decisions whose results are known."""
 
 import itertools
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from rummy500.agents.interface import CompiledAgent
-from rummy500.agents.trained.scorer import networks_of
+from rummy500.agents.features.feature_set import BeliefExamples
+from rummy500.agents.trained.networks import Networks
 from rummy500.env.engine.state import Array
-from rummy500.env.engine.streams import derive_seeds
-from rummy500.train.collect.experience import Decisions, join, lambda_returns
-from rummy500.train.collect.games import Table, apportion
-from rummy500.train.learn.belief import Examples, examples_from
-from rummy500.train.learn.learners import Learner
-from rummy500.train.learn.networks import Model
-from rummy500.train.run.config import Plan
+from rummy500.train.collect.batch import Batch, join, select
+from rummy500.train.collect.games import Rewards, TrainingGames
+from rummy500.train.collect.returns import blend, lambda_returns
+from rummy500.train.settings import Settings
 
 _EXAMPLE_EVERY = 12  # The belief learns from one decision in so many.
 
-
-class Harvest(NamedTuple):
-    decisions: Decisions
-    returns: Array
-    examples: Examples | None
+# A learner's choice in each decision of a batch from these games.
+Chooser = Callable[[Batch, TrainingGames, Networks, np.random.Generator], Array]
 
 
-class SelfPlay:
-    def __init__(self, plan: Plan, seed: int) -> None:
-        self._settings = plan.settings
-        sizes = apportion(plan.settings.games - len(plan.tables) * (len(plan.opponents) - 1), list(plan.shares))
-        seeds = derive_seeds(seed, len(sizes)).tolist()
-        self._tables = [
-            Table(index, rules, sizes[index] + len(plan.opponents) - 1, plan.opponents, seeds[index])
-            for index, rules in enumerate(plan.tables)
-        ]
-        self._waiting: list[Decisions] = []
+class Experience(NamedTuple):
+    batches: list[Batch]  # In the order in which they were played.
+    examples: list[BeliefExamples]
 
-    def collect(
-        self, model: Model, learner: Learner, agents: dict[str, CompiledAgent], rng: np.random.Generator
-    ) -> Harvest:
-        nets = None if model.design.network == "plain" else networks_of(model.weights())
-        made = self._waiting
-        ended = []
+
+class Collector:
+    """Collects from one set of games. Collectors share nothing, so each can have a thread."""
+
+    def __init__(self, games: TrainingGames, settings: Settings, gae_lambda: float) -> None:
+        self._games = games
+        self._settings = settings
+        self._gae_lambda = gae_lambda
+        self._pending: list[Batch] = []  # Decisions whose returns were not yet known.
+
+    def collect(self, networks: Networks, choose: Chooser, rng: np.random.Generator) -> Experience:
+        games = self._games
+        batches = self._pending
         examples = []
-        for _ in range(self._settings.steps):
-            decisions = join([table.prepare(agents, nets.belief if nets else None) for table in self._tables])
-            if len(decisions.counts):
-                decisions = learner.choose(model, decisions, rng)
-            made.append(decisions)
+        rewards = []
+        enough = games.moves_played + self._settings.steps * games.arena.size
+        while games.moves_played < enough:
+            rewards.append(games.advance())
+            if not len(games.waiting):
+                continue
+            batch = games.batch(networks)
+            batch.choice = choose(batch, games, networks, rng)
+            batches.append(batch)
             if self._settings.belief:
-                first = rng.integers(_EXAMPLE_EVERY)
-                examples += [examples_from(t.games, t.deciding[first::_EXAMPLE_EVERY].copy()) for t in self._tables]
-            spans = itertools.pairwise(np.cumsum([0, *(len(table.deciding) for table in self._tables)]))
-            for table, span in zip(self._tables, spans, strict=True):
-                own = decisions.part(*span)
-                if nets and own.tried.any():
-                    table.roll_out(own, nets, agents)
-                ended.append(table.step(own.actions[own.offsets + own.choice]))
-        decisions = join(made)
-        episodes, rewards = map(np.concatenate, zip(*ended, strict=True))
-        returns, ready = lambda_returns(decisions, episodes, rewards, learner.smoothing)
-        self._waiting = [decisions.where(~ready)]
-        seen = Examples(*map(np.concatenate, zip(*examples, strict=True))) if examples else None
-        return Harvest(decisions.where(ready), returns[ready], seen)
+                rows = games.waiting[rng.integers(_EXAMPLE_EVERY) :: _EXAMPLE_EVERY].copy()
+                examples.append(networks.features.belief_examples(games.arena.games.records, rows))
+            games.play(batch)
+        return Experience(self._with_returns(batches, rewards) if batches else [], examples)
+
+    def _with_returns(self, batches: list[Batch], rewards: list[Rewards]) -> list[Batch]:
+        """The decisions that are ready. The others are kept for the next time."""
+        values = np.concatenate([batch.values for batch in batches])
+        returns, ready = lambda_returns(
+            np.concatenate([batch.episode for batch in batches]),
+            values,
+            np.concatenate([paid.episodes for paid in rewards]),
+            np.concatenate([paid.values for paid in rewards]),
+            self._gae_lambda,
+        )
+        advantages = blend(returns - values, self._settings.win_weight)
+        finished = []
+        pending = []
+        edges = itertools.accumulate(map(len, batches), initial=0)
+        for batch, (start, stop) in zip(batches, itertools.pairwise(edges), strict=True):
+            batch.returns = returns[start:stop]
+            batch.advantages = advantages[start:stop]
+            finished.append(select(batch, ready[start:stop]))
+            if len(finished[-1]) < len(batch):
+                pending.append(select(batch, ~ready[start:stop]))
+        self._pending = [join(pending)] if pending else []
+        return finished
+
+
+def interleaved(parts: list[Experience]) -> Experience:
+    """Several collectors' experience by time, so that every stretch of it has some from each."""
+    timed = [(step / len(part.batches), batch) for part in parts for step, batch in enumerate(part.batches)]
+    batches = [batch for _, batch in sorted(timed, key=lambda entry: entry[0])]
+    return Experience(batches, [examples for part in parts for examples in part.examples])

@@ -17,7 +17,8 @@ from rummy500.env.files import StrPath
 from rummy500.env.refusals import checked_action
 from rummy500.env.rules import Rules
 from rummy500.env.view import View
-from rummy500.train.gym.games import Opponents, Tables
+from rummy500.eval.arena.seating import Opponents
+from rummy500.train.gym.games import LearnerGames
 from rummy500.train.gym.single import OneSeatEnv
 
 
@@ -55,9 +56,9 @@ class OneSeatVectorEnv(VectorEnv):
         self.render_mode = checked_render_mode(render_mode)
         self._autoreset = _autoreset_mode(autoreset_mode)
         self.metadata = self.metadata | {"autoreset_mode": self._autoreset}
-        self._tables = Tables(num_envs, opponents, self.rules, seat, episode, reward, illegal)
-        self.num_envs = self._tables.size
-        self.single_observation_space, self.single_action_space = self._tables.spaces()
+        self._games = LearnerGames(num_envs, opponents, self.rules, seat, episode, reward, illegal)
+        self.num_envs = self._games.size
+        self.single_observation_space, self.single_action_space = self._games.spaces()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
@@ -67,50 +68,51 @@ class OneSeatVectorEnv(VectorEnv):
         """Game i gets `seed + i`, or item i of a list. `options["reset_mask"]` picks the games to reset."""
         chosen = self._chosen((options or {}).get("reset_mask"))
         seeds = self._seeds(seed)
-        upcoming = self._tables.episodes["seed"]
-        if not self._tables.started:
+        upcoming = self._games.episodes["seed"]
+        if not self._games.started:
             upcoming[:] = self.np_random.integers(MAX_SEED, size=self.num_envs, dtype=np.uint64)
         rows = [row for row, given in enumerate(seeds) if given is not None and chosen[row]]
         upcoming[rows] = np.array([seeds[row] for row in rows], np.uint64)
-        self._tables.restart(chosen.nonzero()[0])
+        self._games.restart(chosen.nonzero()[0])
         return self._show(np.zeros(self.num_envs, np.bool_))
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
-        tables = self._tables
-        tables.check_started()
+        games = self._games
+        games.check_started()
         moves = whole_actions(actions, self.num_envs)
-        waiting = tables.ended
+        waiting = games.ended
         if self._autoreset is AutoresetMode.DISABLED and waiting.any():
             raise Rummy500Error('Some episodes are over. Call reset(options={"reset_mask": ...}) for them first.')
         rows = (~waiting).nonzero()[0]
         for index in rows[(moves[rows] < 0) | (moves[rows] >= ACTION_COUNT)]:
             checked_action(int(moves[index]), f"Game {index}'s action")
-        illegal = tables.play(rows, moves[rows])
-        rewards = tables.take_rewards(rows)
+        illegal = games.play(rows, moves[rows])
+        rewards = games.take_rewards(rows)
         final = {}
-        terminated, truncated = (tables.episodes[key] & ~waiting for key in ("terminated", "truncated"))
-        if self._autoreset is AutoresetMode.SAME_STEP and (waiting := tables.ended).any():
+        terminated = games.terminated & ~waiting
+        truncated = games.truncated & ~waiting
+        if self._autoreset is AutoresetMode.SAME_STEP and (waiting := games.ended).any():
             final = self._final_info(waiting, illegal)
             illegal = np.zeros_like(illegal)
-        tables.restart(waiting.nonzero()[0])
+        games.restart(waiting.nonzero()[0])
         observations, info = self._show(illegal)
         return observations, rewards, terminated, truncated, info | final
 
     def action_masks(self) -> Array:
         """For each game, true for each legal action."""
-        self._tables.check_started()
-        return self._tables.observe()[1].view(np.bool_)
+        self._games.check_started()
+        return self._games.observe()[1].view(np.bool_)
 
     def move_features(self) -> MoveFeatures:
         """The features of each game's legal moves. A game that waits for its reset has none."""
-        return self._tables.move_features()
+        return self._games.move_features()
 
     def view(self, index: int) -> View:
         """What the learner may know in one game."""
-        return self._tables.view(index)
+        return self._games.view(index)
 
     def render(self) -> Any:
-        return tuple(render_game(self._tables.game(row), self.render_mode) for row in range(self.num_envs))
+        return tuple(render_game(self._games.game(row), self.render_mode) for row in range(self.num_envs))
 
     def _seeds(self, seed: int | Sequence[int | None] | None) -> list[int | None]:
         if seed is None:
@@ -126,15 +128,15 @@ class OneSeatVectorEnv(VectorEnv):
     def _chosen(self, reset_mask: Any) -> Array:
         if reset_mask is None:
             return np.ones(self.num_envs, np.bool_)
-        self._tables.check_started()
+        self._games.check_started()
         chosen = np.asarray(reset_mask)
         if chosen.shape != (self.num_envs,) or chosen.dtype != np.bool_:
             raise Rummy500Error(f"reset_mask must be {self.num_envs} booleans, one a game.")
         return chosen
 
     def _observe(self, illegal: Array) -> tuple[Array, dict[str, Any]]:
-        observations, masks = self._tables.observe()
-        return observations, {"action_mask": masks, "seat": self._tables.episodes["seat"].copy(), "illegal": illegal}
+        observations, masks = self._games.observe()
+        return observations, {"action_mask": masks, "seat": self._games.episodes["seat"].copy(), "illegal": illegal}
 
     def _show(self, illegal: Array) -> tuple[Array, dict[str, Any]]:
         if self.render_mode == "human":

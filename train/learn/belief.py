@@ -1,33 +1,13 @@
 """Teaches the belief network from games in which the hands are known."""
 
-from typing import NamedTuple
-
 import numpy as np
 import torch
 from torch import Tensor
 
-from rummy500.agents.features.v1.belief import CLUES, CONTEXT, CONTEXT_SIZE
-from rummy500.agents.features.v1.calls import belief_examples
-from rummy500.env.engine.cards import JOKER, Cards
+from rummy500.agents.features.feature_set import BeliefExamples
+from rummy500.env.engine.cards import JOKER
 from rummy500.env.engine.state import Array
-from rummy500.train.learn.networks import Model
-
-_CARDS = len(Cards._fields)
-
-
-class Examples(NamedTuple):
-    contexts: Array
-    clues: Array
-    cards: Array  # The mover's unseen cards, then those of them that the next seat holds.
-
-
-def examples_from(games: Array, rows: Array) -> Examples:
-    count = len(rows)
-    contexts = np.empty((count, CONTEXT_SIZE), np.float32)
-    clues = np.empty((count, CLUES), np.int64)
-    examples = Examples(contexts, clues, np.empty((count, 2 * _CARDS), np.int64))
-    belief_examples(games, rows, contexts.reshape(-1).view(CONTEXT), clues, examples.cards)
-    return examples
+from rummy500.train.learn.networks import Mlp
 
 
 def _bits(boards: Array) -> Array:
@@ -35,17 +15,27 @@ def _bits(boards: Array) -> Array:
     return np.unpackbits(boards.astype("<i8")[..., None].view(np.uint8), axis=-1, bitorder="little")
 
 
-def _copies(cards: Array) -> Array:
+def copies_of(cards: Array) -> Array:
+    """From rows of `Cards`, the copies of each card."""
     copies = _bits(cards[:, :2]).sum(axis=1, dtype=np.float32)
     copies[:, JOKER] = cards[:, 2]
     return copies
 
 
-def belief_loss(model: Model, examples: Examples) -> Tensor:
+def belief_logits(net: Mlp, examples: BeliefExamples) -> Tensor:
+    """examples × cards: the log odds that the next seat holds each."""
+    context = torch.as_tensor(np.ascontiguousarray(examples.context), device=net.first.device)
+    clues = torch.as_tensor(_bits(examples.clues), device=net.first.device).transpose(1, 2).float()
+    for_context, for_clues = net.first.split([context.shape[1], clues.shape[2]])
+    sums = clues @ for_clues + torch.addmm(net.first_bias, context, for_context)[:, None]
+    return net.finish(sums)[..., 0] + context[:, :1]
+
+
+def belief_loss(net: Mlp, examples: BeliefExamples) -> Tensor:
     """The cross-entropy for each unseen card."""
-    unseen, held = (model.tensor(_copies(cards)) for cards in np.hsplit(examples.cards, 2))
-    clues = model.tensor(_bits(examples.clues)).transpose(1, 2).float()
-    logits = model.belief_logits(model.tensor(examples.contexts), clues)
+    logits = belief_logits(net, examples)
+    unseen = torch.as_tensor(copies_of(examples.unseen), device=logits.device)
+    held = torch.as_tensor(copies_of(examples.held), device=logits.device)
     total = torch.nn.functional.binary_cross_entropy_with_logits(
         logits, held / unseen.clamp(min=1), unseen, reduction="sum"
     )

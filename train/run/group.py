@@ -2,24 +2,16 @@
 
 import os
 from collections.abc import Callable, Iterable
+from datetime import timedelta
 
 import torch
 import torch.distributed as dist
 
 from rummy500.env import Rummy500Error
-from rummy500.env.errors import one_of
 
 _OK = b"+"
 _FAILED = b"!"
-
-
-def choose_device(name: str) -> torch.device:
-    name = one_of("device", name, ("auto", "cpu", "cuda"))
-    if name == "cuda" and not torch.cuda.is_available():
-        raise Rummy500Error("torch finds no CUDA device here. Use --device cpu, or install a CUDA build of torch.")
-    if name == "cpu" or not torch.cuda.is_available():
-        return torch.device("cpu")
-    return torch.device("cuda", int(os.environ.get("LOCAL_RANK", "0")) % torch.cuda.device_count())
+_LEADER_TIMEOUT = timedelta(days=7)  # A slow judge can take far longer than Gloo's usual 30 minutes.
 
 
 class Group:
@@ -30,7 +22,17 @@ class Group:
         self.rank = int(os.environ.get("RANK", "0"))
         self.leads = self.rank == 0
         if self.size > 1:
+            self._join()
+
+    def _join(self) -> None:
+        try:
             dist.init_process_group("gloo")
+            self._patient = dist.new_group(timeout=_LEADER_TIMEOUT)
+        except (RuntimeError, ValueError) as error:
+            raise Rummy500Error(
+                f"Rank {self.rank} cannot join the other processes: {str(error).splitlines()[0]}. Start it with "
+                "torchrun, and set GLOO_SOCKET_IFNAME to the network interface that reaches the others."
+            ) from None
 
     def close(self) -> None:
         if self.size > 1:
@@ -40,20 +42,23 @@ class Group:
         """Each number summed over the ranks."""
         sums = torch.tensor(numbers, dtype=torch.float64)
         if self.size > 1:
-            dist.all_reduce(sums)
+            self._exchange(dist.all_reduce, sums)
         return sums.tolist()
 
-    def average_gradients(self, parameters: Iterable[torch.nn.Parameter]) -> None:
-        if self.size == 1:
+    def average(self, tensors: Iterable[torch.Tensor]) -> None:
+        """Replace each by its mean over the ranks."""
+        if self.size == 1 or not (tensors := list(tensors)):
             return
-        gradients = [parameter.grad for parameter in parameters if parameter.grad is not None]
-        flat = torch.cat([gradient.reshape(-1) for gradient in gradients]).cpu()
-        dist.all_reduce(flat)
-        for gradient, mean in zip(gradients, (flat / self.size).split([g.numel() for g in gradients]), strict=True):
-            gradient.copy_(mean.view_as(gradient))
+        flat = torch.cat([tensor.reshape(-1) for tensor in tensors]).cpu()
+        self._exchange(dist.all_reduce, flat)
+        for tensor, mean in zip(tensors, (flat / self.size).split([t.numel() for t in tensors]), strict=True):
+            tensor.copy_(mean.view_as(tensor))
+
+    def average_gradients(self, parameters: Iterable[torch.nn.Parameter]) -> None:
+        self.average(parameter.grad for parameter in parameters if parameter.grad is not None)
 
     def from_leader(self, work: Callable[[], bytes | None]) -> bytes:
-        """The leader does the work, and all get its result or its error."""
+        """The leader does the work, however long it takes, and all get its result or its error."""
         if self.size == 1:
             return work() or b""
         message = b""
@@ -61,11 +66,20 @@ class Group:
             try:
                 message = _OK + (work() or b"")
             except Rummy500Error as error:
-                message = _FAILED + str(error).encode()
-        length = int(self.total(len(message))[0])
-        data = torch.frombuffer(bytearray(message.ljust(length)), dtype=torch.uint8)
-        dist.broadcast(data, 0)
+                message = _FAILED + str(error).encode(errors="replace")
+        length = torch.tensor(len(message))
+        self._exchange(dist.broadcast, length, 0, self._patient)
+        data = torch.frombuffer(bytearray(message.ljust(int(length))), dtype=torch.uint8)
+        self._exchange(dist.broadcast, data, 0)
         message = data.numpy().tobytes()
         if message.startswith(_FAILED):
             raise Rummy500Error(message[1:].decode())
         return message[1:]
+
+    def _exchange(self, collective: Callable[..., object], *arguments: object) -> None:
+        try:
+            collective(*arguments)
+        except RuntimeError:
+            raise Rummy500Error(
+                f"Rank {self.rank} has lost another process. See that one's error, and go on with --resume."
+            ) from None

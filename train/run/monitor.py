@@ -1,6 +1,9 @@
 """Shows a run's progress in the terminal and in TensorBoard."""
 
 import contextlib
+import os
+import shlex
+import subprocess
 import time
 from pathlib import Path
 
@@ -10,11 +13,30 @@ from tensorboard.compat.proto.event_pb2 import Event
 from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.record_writer import RecordWriter
 
+from rummy500.agents.names import path_name
+from rummy500.env import Rules
 from rummy500.train.run.checkpoint import Checkpoint
+from rummy500.train.run.folder import CURVE
+from rummy500.train.run.user_code import flags_for, names_of_code
+
+
+def as_argument(folder: Path) -> str:
+    name = path_name(folder)
+    return subprocess.list2cmdline([name]) if os.name == "nt" else shlex.quote(name)
+
+
+def _rule_flags(rules: Rules) -> str:
+    """The flags that choose these rules, each after a space."""
+    usual = Rules()
+    flags = f" --rules {rules.name}" * (rules.name != usual.name)
+    flags += f" --players {rules.players}" * (rules.players != usual.players)
+    return flags + "".join(f" --house {key}={str(value).lower()}" for key, value in rules.house.items())
 
 
 class Monitor:
-    def __init__(self, folder: Path, state: Checkpoint, quiet: bool) -> None:
+    def __init__(self, folder: Path, state: Checkpoint, quiet: bool, again: str = "") -> None:
+        self._folder = folder
+        self._again = again or f"--out {as_argument(folder)}"
         self._state = state
         self._console = Console(stderr=True, quiet=quiet, markup=False, highlight=False)
         self._log = folder / "tensorboard" / f"events.out.tfevents.{int(time.time())}.{state.updates}"
@@ -30,6 +52,22 @@ class Monitor:
     def say(self, text: str) -> None:
         self._console.print(text, soft_wrap=True)
 
+    def say_started(self) -> None:
+        self.say(f"Training. The curve goes to {self._folder / CURVE}. Ctrl-C saves and stops.")
+
+    def say_stopped(self) -> None:
+        config = self._state.config
+        flags = flags_for(config, [key for key, _ in names_of_code(config)])
+        self.say(f"Stopped and saved. Go on with: rummy500 train --resume {self._again}{flags}")
+
+    def say_finished(self) -> None:
+        config = self._state.config
+        flags = flags_for(config, ["network"] * config.design.custom) + _rule_flags(config.tables[0])
+        self.say(f"Saved. Measure it with: rummy500 eval {as_argument(self._folder)}{flags}")
+
+    def say_already_finished(self) -> None:
+        self.say(f"The run in {self._folder} is finished. Give a larger --minutes or --decisions to go on.")
+
     def updated(self, losses: dict[str, float]) -> None:
         self.bar.update(self._task, completed=self._state.progress)
         self._write({f"loss/{name}": value for name, value in losses.items()})
@@ -38,7 +76,7 @@ class Monitor:
         state = self._state
         entry = self._state.history[-1]
         speed = state.decisions / max(state.seconds, 1e-9)
-        result = f"wins {entry['win_rate']:.1%} against {state.plan.settings.judge}"
+        result = f"wins {entry['win_rate']:.1%} against {state.config.settings.judge}"
         self.bar.update(self._task, description=f"Training: {result}")
         self.say(
             f"{state.seconds / 60:6.1f} min  {state.decisions / 1e6:7.2f} M decisions  {speed:7,.0f} a second  "

@@ -1,172 +1,135 @@
 """A training run from start to stop: updates, measurements and checkpoints."""
 
 import contextlib
-import dataclasses
-import os
-import shlex
-import signal
-import subprocess
-import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 
 from rummy500.agents.nets.tensor_file import checksum
-from rummy500.agents.trained.scorer import trained_agent
-from rummy500.agents.trained.weights import Weights, champion_weights, load_weights
-from rummy500.env import Rules, Rummy500Error
-from rummy500.env.engine.streams import derive_seeds
-from rummy500.eval import Result, evaluate
-from rummy500.eval.arena.sides import Side
-from rummy500.train.learn.networks import Model
+from rummy500.env import Rummy500Error
 from rummy500.train.run import folder as run_folder
 from rummy500.train.run.checkpoint import Checkpoint
-from rummy500.train.run.config import Plan, make_plan
-from rummy500.train.run.group import Group, choose_device
+from rummy500.train.run.config import make_config
+from rummy500.train.run.group import Group
+from rummy500.train.run.judge import Judge
+from rummy500.train.run.memory import check_memory, explained_shortage
 from rummy500.train.run.monitor import Monitor
-from rummy500.train.run.update import Learning, load_opponents
+from rummy500.train.run.overrides import resumed
+from rummy500.train.run.start import first_checkpoint
+from rummy500.train.run.update import Updater
+from rummy500.train.run.user_code import UserCode
+from rummy500.train.stopping import StopRequest, TrainingInterrupted
 
 _MEASUREMENTS = 8  # At least so many in a run.
-_PLAY_OFF_FACTOR = 4
-_JUDGE_BRANCH = 1 << 40  # Of the run's seed, so that the judge's deals are not those of `eval --seed`.
-_LENGTHS = ("minutes", "decisions")
 
 
-def run_training(
-    folder: Path, values: Mapping[str, Any], resume: bool, device: str, threads: int | None, quiet: bool
-) -> Checkpoint:
-    """Train until the run's length is reached or a signal asks to stop."""
-    chosen_device = choose_device(device)
-    if threads is not None:
-        torch.set_num_threads(threads)
-    with contextlib.closing(Group()) as group, contextlib.ExitStack() as held:
+class Context(NamedTuple):
+    """What a run is given beside its settings. None of it is saved."""
 
-        def begin() -> bytes:
-            fresh = None if resume else _first_checkpoint(make_plan(values))
-            held.enter_context(run_folder.claimed(folder, resume))
-            state = fresh or _extended(run_folder.read_checkpoint(folder), values)
-            run_folder.save(folder, state)
-            return state.to_bytes()
+    code: UserCode
+    group: Group
+    device: torch.device
+    threads: int
+    quiet: bool
+    again: str = ""  # The flags that resume the run, if they are not those of its own folder.
 
-        state = Checkpoint.from_bytes(group.from_leader(begin), folder)
-        _Run(
-            folder, Learning(state, group, chosen_device), group, Monitor(folder, state, quiet or not group.leads)
-        ).run()
+
+def run_training(folder: Path, values: Mapping[str, Any], resume: bool, context: Context) -> Checkpoint:
+    """Train until the run's length is reached. A signal saves the run and raises `TrainingInterrupted`."""
+    group = context.group
+    with contextlib.ExitStack() as held, explained_shortage():
+        if group.size == 1:
+            state = _open(folder, values, resume, context, held)
+        else:
+            state = Checkpoint.from_bytes(
+                group.from_leader(lambda: _open(folder, values, resume, context, held).to_bytes())
+            )
+        context.code.check_given(state.config)
+        _Run(folder, state, context).run()
         return state
 
 
-def _first_checkpoint(plan: Plan) -> Checkpoint:
-    settings = plan.settings
-    load_opponents(plan)  # So that a wrong name is refused before the folder is made.
-    Side(settings.judge, plan.tables[0], seed=0)  # Likewise a judge that cannot play these rules.
-    if not settings.init:
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(settings.seed)
-            return Checkpoint(plan, Model(plan.design, plan.tables, torch.device("cpu")).weights())
-    start = champion_weights() if settings.init.lower() == "champion" else load_weights(settings.init)
-    if start.design.shapes(start.rules[0].players) != plan.design.shapes(plan.tables[0].players):
-        needed = " ".join(
-            f"--{key.replace('_', '-')} {value}" for key, value in dataclasses.asdict(start.design).items()
-        )
-        raise Rummy500Error(f"{settings.init} has another shape. Use {needed}, and for a plain network its --players.")
-    return Checkpoint(plan, Weights(plan.design, plan.tables, start.tensors))
-
-
-def _extended(state: Checkpoint, values: Mapping[str, Any]) -> Checkpoint:
-    """A resumed run keeps its settings, but may be given a new length."""
-    saved = state.plan.to_dict()
-    given = make_plan(values if values.keys() & {"rules", "players", "house", "tables"} else saved | dict(values))
-    changed = [key for key in values if key in saved and key not in _LENGTHS and given.to_dict()[key] != saved[key]]
-    if changed or given.tables != state.plan.tables:
-        raise Rummy500Error(
-            f"A resumed run keeps its {', '.join(changed) or 'rules'}. Change only --minutes or --decisions, "
-            "or start a new run from this one with --init."
-        )
-    lengths = {key: values[key] for key in _LENGTHS if key in values}
-    state.plan = make_plan(saved | ({"decisions": 0} if lengths else {}) | lengths)
+def _open(
+    folder: Path, values: Mapping[str, Any], resume: bool, context: Context, held: contextlib.ExitStack
+) -> Checkpoint:
+    """Claim the folder for as long as `held` lasts."""
+    if resume:
+        held.enter_context(run_folder.claimed(folder, resume=True))
+        state = run_folder.read_checkpoint(folder)
+        state.config = config = resumed(state.config, values)
+    else:
+        config = make_config(values)
+    context.code.check_given(config)
+    check_memory(config, context.device)
+    if not resume:
+        state = first_checkpoint(config, context.code)
+        held.enter_context(run_folder.claimed(folder, resume=False))
     return state
 
 
-def _as_argument(folder: Path) -> str:
-    return subprocess.list2cmdline([folder]) if os.name == "nt" else shlex.quote(str(folder))
-
-
-def _rule_flags(rules: Rules) -> str:
-    """The flags that choose these rules, each after a space."""
-    usual = Rules()
-    flags = f" --rules {rules.name}" * (rules.name != usual.name)
-    flags += f" --players {rules.players}" * (rules.players != usual.players)
-    return flags + "".join(f" --house {key}={str(value).lower()}" for key, value in rules.house.items())
-
-
-@contextlib.contextmanager
-def _stop_signals() -> Iterator[threading.Event]:
-    """An event that Ctrl-C or a request to terminate sets."""
-    stop = threading.Event()
-    on_main = threading.current_thread() is threading.main_thread()
-    numbers = (signal.SIGINT, signal.SIGTERM) if on_main else ()
-    previous = {number: signal.signal(number, lambda *_: stop.set()) for number in numbers}
-    try:
-        yield stop
-    finally:
-        for number, handler in previous.items():
-            signal.signal(number, handler)
-
-
 class _Run:
-    def __init__(self, folder: Path, learning: Learning, group: Group, monitor: Monitor) -> None:
+    def __init__(self, folder: Path, state: Checkpoint, context: Context) -> None:
         self._folder = folder
-        self._learning = learning
-        self._group = group
-        self._monitor = monitor
-        self._state = learning.state
-        self._settings = learning.state.plan.settings
+        self._state = state
+        self._group = context.group
+        self._stop = StopRequest()
+        self._monitor = Monitor(folder, state, context.quiet or not context.group.leads, context.again)
+        self._judge = Judge(state.config, context.code, context.threads)
+        self._updater = Updater(state, context.code, context.group, context.device, context.threads, self._stop)
 
     def run(self) -> None:
         state = self._state
-        monitor = self._monitor
-        if state.progress >= 1:
-            monitor.say(f"The run in {self._folder} is finished. Give a larger --minutes or --decisions to go on.")
-            return
-        with _stop_signals() as stop, monitor.bar:
-            monitor.say(f"Training. The curve goes to {self._folder / run_folder.CURVE}. Ctrl-C saves and stops.")
-            self._train(stop)
-        if state.progress < 1:
-            monitor.say(f"Stopped and saved. Go on with: rummy500 train --resume --out {_as_argument(self._folder)}")
-        else:
-            monitor.say(
-                f"Saved. Measure it with: rummy500 eval {_as_argument(self._folder)}{_rule_flags(state.plan.tables[0])}"
-            )
+        with self._stop.listening(), contextlib.closing(self._updater):
+            self._group.from_leader(self._save)
+            if state.finished:
+                self._group.from_leader(self._save_curve)
+                self._monitor.say_already_finished()
+                return
+            with self._monitor.bar:
+                self._monitor.say_started()
+                stopped = self._train()
+            if stopped:
+                self._monitor.say_stopped()
+                raise TrainingInterrupted(self._stop.signal, state.history)
+            self._monitor.say_finished()
 
-    def _train(self, stop: threading.Event) -> None:
+    def _train(self) -> bool:
+        """True if a signal stopped it."""
+        state = self._state
+        clock = None  # The first update, which may have to compile, is not counted.
+        while True:
+            clock = self._update_until_due(clock)
+            self._updater.sync()
+            self._require_equal_weights()
+            self._group.from_leader(self._save_and_measure)
+            finished, stopped = self._group.total(self._group.leads and state.finished, self._stop.event.is_set())
+            if finished or stopped:
+                return not finished
+            if len(state.history) <= 1:  # Nor is the first measurement.
+                clock = time.monotonic()
+
+    def _update_until_due(self, clock: float | None) -> float | None:
+        """Update until it is time to save. Takes and returns the time up to which the run's seconds are counted."""
         state = self._state
         group = self._group
-        stopping = 0.0
-        saved_at = state.seconds
-        measured_at = state.progress
-        clock = None  # The first update, which may have to compile, is not counted.
-        while state.progress < 1 and not stopping:
-            losses = self._learning.update()
+        save_at = state.seconds + state.config.settings.save_seconds
+        measure_at = min(state.progress + 1 / _MEASUREMENTS, 1)
+        while state.progress < measure_at:
+            losses = self._updater.update()
             now = time.monotonic()
-            passed, stopping = group.total(group.leads * (now - (clock or now)), stop.is_set())
-            state.seconds = state.seconds + passed
+            passed, stopped = group.total(group.leads * (now - (clock or now)), self._stop.event.is_set())
+            state.seconds += passed
             clock = now
-            if group.leads:
+            if stopped:
+                self._stop.event.set()
+            elif group.leads:
                 self._monitor.updated(losses)
-            due = (
-                state.seconds - saved_at >= self._settings.save_seconds
-                or state.progress - measured_at >= 1 / _MEASUREMENTS
-            )
-            if due or stopping or state.progress >= 1:
-                self._learning.sync()
-                self._require_equal_weights()
-                group.from_leader(lambda: self._save(measure=not stop.is_set() or state.progress >= 1))
-                clock = clock if state.history[1:] else time.monotonic()  # Nor is the first measurement.
-                saved_at = state.seconds
-                measured_at = state.progress
+            if stopped or state.seconds >= save_at:
+                break
+        return clock
 
     def _require_equal_weights(self) -> None:
         own = checksum(self._state.weights.tensors).encode()
@@ -175,31 +138,21 @@ class _Run:
                 "The processes' weights have drifted apart. Run the same torch on the same kind of device."
             )
 
-    def _judge(self, weights: Weights, matches: int, branch: int) -> Result:
-        seed = int(derive_seeds(self._settings.seed, 1, _JUDGE_BRANCH + branch)[0])
-        rules = self._state.plan.tables[0]
-        threads = torch.get_num_threads()
-        return evaluate(
-            trained_agent(weights, 0), self._settings.judge, rules=rules, matches=matches, seed=seed, threads=threads
-        )
-
-    def _save(self, measure: bool) -> None:
-        if measure:
-            self._measure()
+    def _save(self) -> None:
         run_folder.save(self._folder, self._state)
 
-    def _measure(self) -> None:
-        state = self._state
-        matches = self._settings.judge_matches
-        result = self._judge(state.weights, matches, 0)
-        entry = {"decisions": state.decisions, "seconds": state.seconds, "win_rate": result.win_rate}
-        state.history.append(entry | {"low": result.ci95[0], "high": result.ci95[1]})
-        self._monitor.measured()
-        improved = result.win_rate >= state.best_win_rate
-        if state.progress >= 1 and state.best and not improved:
-            # The record may be luck, so it must also beat the final weights on fresh deals.
-            best, last = (self._judge(w, matches * _PLAY_OFF_FACTOR, 1) for w in (state.best, state.weights))
-            improved = last.ci95[1] >= best.win_rate
-        if improved:
-            state.best = state.weights
-            state.best_win_rate = result.win_rate
+    def _save_and_measure(self) -> None:
+        """The save comes first, since a judge can be slow or fail."""
+        self._save()
+        points = len(self._state.history)
+        with self._stop.interruptible():
+            if not self._stop.event.is_set():
+                self._judge.measure(self._state)
+        if len(self._state.history) > points:
+            self._save()
+            self._monitor.measured()
+            self._save_curve()
+
+    def _save_curve(self) -> None:
+        for failure in run_folder.save_curve(self._folder, self._state):
+            self._monitor.say(f"{failure} If it is open in another program, close it there.")

@@ -1,113 +1,178 @@
 """One update: play, then take gradient steps on what was played."""
 
-import itertools
-from collections import defaultdict
+import contextlib
+import functools
+import math
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import torch
 
-from rummy500.agents import load_agent
-from rummy500.agents.interface import CompiledAgent
-from rummy500.agents.trained.scorer import trained_agent
+from rummy500.agents.adapter import Adapter
+from rummy500.agents.trained.networks import Networks
+from rummy500.agents.trained.scorer import TrainedAgent, trained_agent
+from rummy500.agents.trained.torch_policy import users_policy
+from rummy500.agents.trained.weights import Weights
 from rummy500.env import Rummy500Error
-from rummy500.train.collect.selfplay import Harvest, SelfPlay
-from rummy500.train.learn.belief import Examples, belief_loss
-from rummy500.train.learn.learners import make_learner
-from rummy500.train.learn.networks import Model
+from rummy500.eval.arena.seating import seated
+from rummy500.train.collect.games import Opponent, TrainingGames
+from rummy500.train.collect.selfplay import Collector, Experience, interleaved
+from rummy500.train.collect.shares import shards
+from rummy500.train.learn.checked import CheckedLearner
+from rummy500.train.learn.fitting import Fitter
+from rummy500.train.learn.model import Model
 from rummy500.train.run.checkpoint import Checkpoint
-from rummy500.train.run.config import PAST, SELF, Plan
+from rummy500.train.run.config import PAST, SELF, Config
 from rummy500.train.run.group import Group
+from rummy500.train.run.user_code import UserCode
+from rummy500.train.stopping import StopRequest
 
 _FINAL_RATE = 0.02  # As a part of the first.
 _WARM_UPDATES = 4
-_MAX_GRADIENT = 1.0
 _PAST_EVERY = 50
 _PAST_KEPT = 12
+_SEED_LIMIT = 2**32  # Of those for a user's class.
 
 
-def load_opponents(plan: Plan) -> dict[str, CompiledAgent]:
-    agents = {}
-    for name in plan.opponents:
+def load_opponents(config: Config, code: UserCode, seed: int) -> dict[str, Adapter]:
+    adapters = {}
+    for name in config.opponents:
         if name not in (SELF, PAST):
-            agent = load_agent(name, seed=0)
-            if not isinstance(agent, CompiledAgent):
-                raise Rummy500Error(f"{name} is too slow to train against. Use built-in agents or trained weights.")
-            for rules in plan.tables:
-                agent._check_rules(rules)
-            agents[name] = agent
-    return agents
+            adapters[name] = seated(code.agent(name), config.tables[0], seed, code.network)
+            for rules in config.tables:
+                adapters[name].check_rules(rules)
+    return adapters
 
 
-class Learning:
-    """The live side of a checkpoint: its model, optimiser and games."""
+def agent_of(weights: Weights, code: UserCode) -> TrainedAgent:
+    policy = users_policy(weights, code.network) if code.network else None
+    agent = trained_agent(Networks(weights, policy), seed=0)
+    agent.name = weights.design.network
+    return agent
 
-    def __init__(self, state: Checkpoint, group: Group, device: torch.device) -> None:
+
+class Updater:
+    """The live side of a checkpoint: its model, optimizer and games."""
+
+    def __init__(
+        self, state: Checkpoint, code: UserCode, group: Group, device: torch.device, threads: int, stop: StopRequest
+    ) -> None:
         self.state = state
+        self._settings = state.config.settings
+        self._code = code
         self._group = group
-        self._settings = state.plan.settings
-        self.model = Model(state.plan.design, state.plan.tables, device)
+        self._stop = stop
+        rng = self._rng()
+        with self._torch_seeded(rng):
+            self.model = Model(state.config.design, state.config.tables, code.network)
         self.model.load(state.weights)
-        self._parameters = dict(self.model.named_parameters())
-        self._optimiser = torch.optim.Adam(self._parameters.values(), eps=1e-6, fused=True)
-        for key, array in state.optimiser.items():
-            name, _, part = key.partition("/")
-            self._optimiser.state[self._parameters[name]][part] = torch.tensor(array, device=device)
-        self._learner = make_learner(self._settings)
-        self._opponents = load_opponents(state.plan)
-        self._games = SelfPlay(state.plan, int(self._rng().integers(2**63)))
+        self.model.move_to(device)
+        self._learner = CheckedLearner(self._settings, code.learner)
+        self._fitter = Fitter(self.model, self._learner, self._settings, group.average_gradients, self._may_cut_short)
+        self._fitter.load_optimizer_state(state.optimizer)
+        self._opponents = load_opponents(state.config, code, int(rng.integers(_SEED_LIMIT)))
+        if PAST in state.config.opponents:
+            self._opponents[PAST] = Adapter(agent_of(state.weights, code))
+        self._threads = threads
+        self._pool = ThreadPoolExecutor(threads, "rummy500-train")
+        self._collectors = self._make_collectors(rng)
+
+    @property
+    def _plays_on_threads(self) -> bool:
+        """A user's code is only ever called from the calling thread."""
+        ours = self.model.plays_compiled and self._learner.built_in
+        return self._threads > 1 and ours and all(adapter.thread_safe for adapter in self._opponents.values())
+
+    @property
+    def _fits_on_threads(self) -> bool:
+        """For small networks two threads with a network each do more than two that share every product."""
+        alone = self._group.size == 1 and self.model.device.type == "cpu"
+        return self._threads > 1 and alone and self.model.plays_compiled
+
+    def _make_collectors(self, rng: np.random.Generator) -> list[Collector]:
+        config = self.state.config
+        threads = self._threads if self._plays_on_threads else 1
+        adapters = [self._opponents.get(name) for name in config.opponents]
+        collectors = []
+        for table, sizes in shards(self._settings.games, [*config.shares], [*config.opponents.values()], threads):
+            opponents = list(map(Opponent, adapters, sizes))
+            games = TrainingGames(config.tables[table], opponents, int(rng.integers(2**63)), self._stop.event)
+            collectors.append(Collector(games, self._settings, self._learner.gae_lambda))
+        return collectors
+
+    def close(self) -> None:
+        self._stop.event.set()
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+    def sync(self) -> None:
+        """Bring the checkpoint up to date with the model and the optimizer."""
+        self._group.average(buffer for buffer in self.model.buffers() if buffer.is_floating_point())
+        self.state.weights = self.model.weights()
+        self.state.optimizer = self._fitter.optimizer_state()
+
+    def update(self) -> dict[str, float]:
+        """Returns the mean of each term of the loss. A request to stop while the games are played changes nothing."""
+        state = self.state
+        rng = self._rng()
+        experience = Experience([], [])
+        with self._torch_seeded(rng):
+            self._choose_past_self(rng)
+            with self._stop.interruptible():
+                experience = self._collect(rng)
+            count = sum(map(len, experience.batches))
+            total, short, stopped = self._group.total(
+                count, count < self._settings.minibatches, self._stop.event.is_set()
+            )
+            if stopped:
+                return {}
+            losses = {} if short else self._fit(experience, rng)
+        state.updates += 1
+        state.decisions += int(total)
+        return losses
 
     def _rng(self) -> np.random.Generator:
         return np.random.default_rng([self._settings.seed, self._group.rank, self.state.updates])
 
-    def sync(self) -> None:
-        """Bring the checkpoint up to date with the model and the optimiser."""
-        self.state.weights = self.model.weights()
-        self.state.optimiser = {
-            f"{name}/{part}": tensor.cpu().numpy().copy()
-            for name, parameter in self._parameters.items()
-            for part, tensor in self._optimiser.state.get(parameter, {}).items()
-        }
+    @contextlib.contextmanager
+    def _torch_seeded(self, rng: np.random.Generator) -> Iterator[None]:
+        """For a user's dropout and the like. The caller's own random numbers are left as they were."""
+        with torch.random.fork_rng(devices=[]):
+            torch.default_generator.manual_seed(int(rng.integers(2**63)))
+            yield
 
-    def update(self) -> dict[str, float]:
-        """Returns the mean of each term of the loss."""
+    def _may_cut_short(self) -> bool:
+        """Several processes must take the same number of steps."""
+        return self._group.size == 1 and self._stop.event.is_set()
+
+    def _choose_past_self(self, rng: np.random.Generator) -> None:
         state = self.state
-        rng = self._rng()
-        if PAST in state.plan.opponents:
+        if PAST in self._opponents:
             if state.updates % _PAST_EVERY == 0 or not state.past:
                 state.past = [*state.past, self.model.weights()][-_PAST_KEPT:]
-            self._opponents[PAST] = trained_agent(state.past[rng.integers(len(state.past))], seed=0)
-        harvest = self._games.collect(self.model, self._learner, self._opponents, rng)
+            self._opponents[PAST].agent = agent_of(state.past[rng.integers(len(state.past))], self._code)
+
+    def _collect(self, rng: np.random.Generator) -> Experience:
+        collect = functools.partial(_collect_from, self.model.networks(), self._learner)
+        each = self._pool.map if self._plays_on_threads else map
+        return interleaved(list(each(collect, self._collectors, rng.spawn(len(self._collectors)))))
+
+    def _fit(self, experience: Experience, rng: np.random.Generator) -> dict[str, float]:
+        state = self.state
         rate = self._settings.learning_rate * (1 - (1 - _FINAL_RATE) * state.progress)
-        self._optimiser.param_groups[0]["lr"] = rate * min((state.updates + 1) / _WARM_UPDATES, 1)
-        count = len(harvest.returns)
-        total, short = self._group.total(count, count < self._settings.minibatches)
-        losses = {} if short else self._fit(harvest, rng)
-        state.updates = state.updates + 1
-        state.decisions = state.decisions + int(total)
+        rate *= min((state.updates + 1) / _WARM_UPDATES, 1)
+        torch.set_num_threads(self._threads // 2 if self._fits_on_threads else self._threads)
+        losses = self._fitter.fit(experience, rate, state.progress, rng, self._pool if self._fits_on_threads else None)
+        whole = all(parameter.isfinite().all() for parameter in self.model.parameters())
+        if self._group.total(not whole or not math.isfinite(sum(losses.values())))[0]:
+            raise Rummy500Error(
+                f"The training of the network {self.model.name} by the {self._learner.title} diverged to NaN or "
+                "infinity; its last checkpoint is kept. Try a lower learning_rate."
+            )
         return losses
 
-    def _fit(self, harvest: Harvest, rng: np.random.Generator) -> dict[str, float]:
-        # Neighbouring rows come from different games, so plain slices are as good as shuffled ones.
-        parts = self._settings.minibatches
-        means = defaultdict[str, float](float)
-        spans = list(itertools.pairwise(len(harvest.returns) * part // parts for part in range(parts + 1)))
-        for part in rng.permutation(parts):
-            start, stop = spans[part]
-            decisions = harvest.decisions.part(start, stop)
-            returns = harvest.returns[start:stop]
-            losses = self._learner.losses(self.model, decisions, returns, self.state.progress)
-            if harvest.examples is not None:
-                losses["belief"] = belief_loss(self.model, Examples(*(a[part::parts] for a in harvest.examples)))
-            self._descend(torch.stack(list(losses.values())).sum())
-            for name, loss in losses.items():
-                means[name] += loss.item() / parts
-        if not np.isfinite(self._group.total(sum(means.values()))[0]):
-            raise Rummy500Error("The training diverged; its last checkpoint is kept. Try a lower learning_rate.")
-        return means
 
-    def _descend(self, loss: torch.Tensor) -> None:
-        self._optimiser.zero_grad()
-        loss.backward()
-        self._group.average_gradients(self._parameters.values())
-        torch.nn.utils.clip_grad_norm_(self.model.policy.parameters(), _MAX_GRADIENT, foreach=True)
-        self._optimiser.step()
+def _collect_from(
+    networks: Networks, learner: CheckedLearner, collector: Collector, rng: np.random.Generator
+) -> Experience:
+    return collector.collect(networks, learner.choose, rng)

@@ -7,7 +7,8 @@ import math
 
 import numpy as np
 
-from rummy500.agents.features.columns import vector_record
+from rummy500.agents.features.columns import write_scaled
+from rummy500.agents.features.v1.columns import CONTEXT_COLUMNS
 from rummy500.agents.hands.outs import neighbours, outs, same_rank, set_outs
 from rummy500.agents.nets.mlp import Mlp, MlpShape, copy_values, output, start_sums
 from rummy500.env.engine.cards import (
@@ -31,12 +32,10 @@ from rummy500.env.engine.state import TOP_OR_ALL, Array, Record
 
 BELIEF_WIDTH = 32
 CLUES = 30  # The boards that `write_clues` gives.
-CONTEXT_NAMES = (
-    *("even_logit", "hidden", "known", "few_cards", "opened", "laid", "discards", "stock", "pile", "crowd"),
-    *("free_top", "closing"),
-)
-CONTEXT = vector_record(CONTEXT_NAMES)
-CONTEXT_SIZE = len(CONTEXT_NAMES)
+CONTEXT_SIZE = CONTEXT_COLUMNS.size
+_CONTEXT = CONTEXT_COLUMNS.raw
+_CONTEXT_SCALES = CONTEXT_COLUMNS.scales
+EVEN_LOGIT = CONTEXT_COLUMNS.names.index("even_logit")
 BELIEF_SHAPE = MlpShape(inputs=CONTEXT_SIZE + CLUES, width=BELIEF_WIDTH, depth=1, outputs=1)
 _SUMS = BOARD_BITS * BELIEF_WIDTH
 _LOGIT_LIMIT = 12.0
@@ -79,21 +78,23 @@ def write_clues(table: Record, hand: Cards, other: int, out: Array) -> None:
 
 
 @kernel
-def write_context(table: Record, other: int, unseen: Cards, out: Record) -> None:
+def write_context(table: Record, other: int, unseen: Cards, context: Array) -> None:
+    out = scratch(1, _CONTEXT)[0]
     seat = table.seats[other]
     hidden = hidden_count(table, other)
     out.even_logit = math.log((hidden + 0.01) / (size_of(unseen) - hidden + 0.01))
-    out.hidden = hidden / 7
-    out.known = (seat.hand_size - hidden) / 7
+    out.hidden = hidden
+    out.known = seat.hand_size - hidden
     out.few_cards = 2 / (seat.hand_size + 1)
     out.opened = seat.opened
-    out.laid = seat.laid / 100
-    out.discards = popcount(seat.discarded) / 8
-    out.stock = table.stock_size / 30
-    out.pile = table.pile_size / 10
-    out.crowd = (table.rules.players - 2) / 3
+    out.laid = seat.laid
+    out.discards = popcount(seat.discarded)
+    out.stock = table.stock_size
+    out.pile = table.pile_size
+    out.crowd = table.rules.players - 2
     out.free_top = table.rules.pile_draw == TOP_OR_ALL
     out.closing = table.rules.closing_discard
+    write_scaled(out.values[:], _CONTEXT_SCALES, context)
 
 
 @vector_kernel
@@ -108,13 +109,13 @@ def _add_clue(weights: Array, board: int, sums: Array) -> None:
 @kernel
 def infer_hand(net: Mlp, table: Record, hand: Cards, unseen: Cards, other: int, out: Array) -> None:
     """out[card]: the chance that a given unseen copy of the card is in the other seat's hand."""
-    context = scratch(1, CONTEXT)[0]
+    context = scratch(CONTEXT_SIZE, np.float32)
     clues = scratch(CLUES, np.int64)
     shared = scratch(BELIEF_WIDTH, np.float32)
     sums = scratch(_SUMS, np.float32)
     write_context(table, other, unseen, context)
     write_clues(table, hand, other, clues)
-    start_sums(net, context.values[:], shared)
+    start_sums(net, context, shared)
     for card in range(BOARD_BITS):
         out[card] = 0
         copy_values(shared, sums[card * BELIEF_WIDTH :], BELIEF_WIDTH)
@@ -125,7 +126,7 @@ def infer_hand(net: Mlp, table: Record, hand: Cards, unseen: Cards, other: int, 
     while board:
         card = lowest(board)
         board &= board - 1
-        logit = context.even_logit + output(net, sums[card * BELIEF_WIDTH :], 0)
+        logit = context[EVEN_LOGIT] + output(net, sums[card * BELIEF_WIDTH :], 0)
         out[card] = 1 / (1 + math.exp(np.float32(-min(max(logit, -_LOGIT_LIMIT), _LOGIT_LIMIT))))
         expected += out[card] * copies(unseen, card)
     scale = np.float32(hidden_count(table, other) / expected)

@@ -3,9 +3,10 @@
 The critic judges whole games: true ones in training, and in search ones sampled from a view. No policy sees these.
 """
 
-from rummy500.agents.features.columns import vector_record
+import numpy as np
+
+from rummy500.agents.features.v1.columns import HAND_COLUMNS
 from rummy500.agents.features.v1.estimates import quick_plan
-from rummy500.agents.features.v1.state import POINTS, SOME_CARDS
 from rummy500.agents.hands.outs import count_in, outs, partners
 from rummy500.agents.hands.planner import offer_for
 from rummy500.env.engine.cards import Cards, board_points, load, minus, plus, points_of, single, size_of
@@ -15,13 +16,9 @@ from rummy500.env.engine.melds import lay_offs
 from rummy500.env.engine.observe import seat_after
 from rummy500.env.engine.state import DRAW, Array, Record, as_int
 
-_HAND_NAMES = (
-    *("points", "jokers", "plan", "left", "left_points", "can_go_out", "outs", "out_points", "fits", "loose"),
-    *("pile_plan", "pile_left", "can_meld", "with_top", "with_draw", "draw_goes_out", "with_two", "two_go_out"),
-    *("with_skipped", "pile_and_draw"),
-)
-_HAND = vector_record(_HAND_NAMES)
-_HAND_SIZE = len(_HAND_NAMES)
+_HAND = HAND_COLUMNS.raw
+_HAND_SIZE = HAND_COLUMNS.size
+_HAND_SCALES = HAND_COLUMNS.scales
 HIDDEN_SIZE = 3 * _HAND_SIZE  # The mover, the next seat, and the mean of the rest.
 
 
@@ -41,35 +38,35 @@ def _write_hand(game: Record, seat: int, stock: Cards, out: Record) -> None:
     pile = load(table.pile_cards)
     left = plan.left
     wanted = outs(rules, left.once)
-    out.points = points_of(rules, hand) / POINTS
+    out.points = points_of(rules, hand)
     out.jokers = hand.jokers
-    out.plan = plan.points / POINTS
-    out.left = size_of(left) / SOME_CARDS
-    out.left_points = points_of(rules, left) / POINTS
+    out.plan = plan.points
+    out.left = size_of(left)
+    out.left_points = points_of(rules, left)
     out.can_go_out = size_of(left) <= 1
-    out.loose = popcount(left.once & ~partners(rules, left.once)) / 3
-    out.outs = count_in(stock, wanted) / 3
-    out.out_points = board_points(rules, wanted & stock.once) / POINTS
-    out.fits = board_points(rules, hand.once & lay_offs(offer.wants)) / POINTS
+    out.loose = popcount(left.once & ~partners(rules, left.once))
+    out.outs = count_in(stock, wanted)
+    out.out_points = board_points(rules, wanted & stock.once)
+    out.fits = board_points(rules, hand.once & lay_offs(offer.wants))
     with_pile = quick_plan(rules, plus(hand, pile), offer)
-    out.pile_plan = (with_pile.points - plan.points) / POINTS
-    out.pile_left = size_of(with_pile.left) / SOME_CARDS
+    out.pile_plan = with_pile.points - plan.points
+    out.pile_left = size_of(with_pile.left)
     out.can_meld = with_pile.first >= 0
     top = plus(hand, single(as_int(table.pile[table.pile_size - 1]))) if table.pile_size else hand
-    out.with_top = (quick_plan(rules, top, offer).points - plan.points) / POINTS
+    out.with_top = quick_plan(rules, top, offer).points - plan.points
 
     # The cards that the seat will get if everybody draws from the stock.
     turn = (seat - table.player - (table.phase != DRAW)) % rules.players
     drawn = _with_stock_card(game, hand, turn)
     one = quick_plan(rules, drawn, offer)
     two = quick_plan(rules, _with_stock_card(game, drawn, turn + rules.players), offer)
-    out.with_draw = (one.points - plan.points) / POINTS
+    out.with_draw = one.points - plan.points
     out.draw_goes_out = size_of(one.left) <= 1
-    out.with_two = (two.points - one.points) / POINTS
+    out.with_two = two.points - one.points
     out.two_go_out = size_of(two.left) <= 2
     skipped = _with_stock_card(game, hand, turn - 1 if turn else 1)
-    out.with_skipped = (quick_plan(rules, skipped, offer).points - plan.points) / POINTS
-    out.pile_and_draw = board_points(rules, outs(rules, drawn.once | pile.once) & (drawn.once | pile.once)) / POINTS
+    out.with_skipped = quick_plan(rules, skipped, offer).points - plan.points
+    out.pile_and_draw = board_points(rules, outs(rules, drawn.once | pile.once) & (drawn.once | pile.once))
 
 
 @kernel
@@ -88,4 +85,4 @@ def write_hidden(game: Record, unseen: Cards, out: Array) -> None:
         at = min(offset, 2) * _HAND_SIZE
         share = 1.0 if offset < 2 else 1 / (table.rules.players - 2)
         for i in range(_HAND_SIZE):
-            out[at + i] += share * numbers.values[i]
+            out[at + i] += share * np.float32(numbers.values[i] / _HAND_SCALES[i])

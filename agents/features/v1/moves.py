@@ -1,9 +1,8 @@
 """Numbers that describe one legal move: the hand that it leaves, and what it offers the others."""
 
 from rummy500.agents.baselines.heuristics import draw_plan
-from rummy500.agents.features.columns import vector_record
+from rummy500.agents.features.v1.columns import MOVE_COLUMNS, POINTS
 from rummy500.agents.features.v1.estimates import FEATURE_BUDGET, mass, pair_chance, quick_plan, seat_plan
-from rummy500.agents.features.v1.state import POINTS, SOME_CARDS
 from rummy500.agents.hands.outs import neighbours, outs, partners, run_outs, same_rank
 from rummy500.agents.hands.planner import Offer, Plan, move_points, offer_after
 from rummy500.env.engine.actions import (
@@ -40,26 +39,7 @@ from rummy500.env.engine.melds import lay_offs
 from rummy500.env.engine.moves import draw_depth, pile_top
 from rummy500.env.engine.state import Record, as_int
 
-_FEW = 3.0
-_CARD_POINTS = 10.0
-
-MOVE_NAMES = (
-    *("stock", "top", "pile", "run", "set", "lay_off", "swap", "discard", "points", "jokers_moved", "shirks"),
-    # The hand after the move, and what is `left` of it once all that can be laid is laid.
-    *("hand_size", "hand_points", "goes_out", "plan_change", "left_size", "left_points", "left_jokers"),
-    *("can_go_out", "nearly_out", "can_meld", "natural_melds", "fitting"),
-    *("outs", "out_points", "run_outs", "all_outs", "blocked_outs", "pile_outs", "fit_draws", "partner_draws"),
-    *("loose", "loose_points", "secret_outs"),
-    # The card drawn from the top, or discarded.
-    *("card_points", "card_fits", "card_swaps", "card_in_meld", "card_rank_mates", "card_next_to", "card_near"),
-    *("card_partners", "card_exposed", "next_pair", "next_pile_pair", "next_partners", "others_pair", "pile_partners"),
-    *("next_gain", "next_pile_gain", "next_pile_outs", "next_can_lay"),
-    # What a meld, lay-off or swap opens.
-    *("opens_to_others", "opens_to_stock", "opens_to_pile", "opens_to_self", "joker_to_others", "joker_to_stock"),
-    *("joker_to_pile", "joker_to_self", "exposed_spent", "depth"),
-)
-MOVE = vector_record(MOVE_NAMES)
-MOVE_SIZE = len(MOVE_NAMES)
+_MOVE_SIZE = MOVE_COLUMNS.size
 
 
 @kernel
@@ -67,17 +47,17 @@ def _write_hand(table: Record, hand: Cards, plan: Plan, offer: Offer, out: Recor
     rules = table.rules
     left = plan.left
     melded = outs(rules, hand.once) & hand.once
-    out.hand_size = size_of(hand) / SOME_CARDS
-    out.hand_points = points_of(rules, hand) / POINTS
+    out.hand_size = size_of(hand)
+    out.hand_points = points_of(rules, hand)
     out.goes_out = size_of(hand) == 0
     out.can_go_out = size_of(left) <= 1
     out.nearly_out = size_of(left) == 2
-    out.left_size = size_of(left) / SOME_CARDS
-    out.left_points = points_of(rules, left) / POINTS
+    out.left_size = size_of(left)
+    out.left_points = points_of(rules, left)
     out.left_jokers = left.jokers
-    out.natural_melds = board_points(rules, melded) / POINTS
+    out.natural_melds = board_points(rules, melded)
     out.can_meld = melded != 0 or (hand.jokers > 0 and partners(rules, hand.once) & hand.once != 0)
-    out.fitting = board_points(rules, hand.once & lay_offs(offer.wants)) / (2 * _CARD_POINTS)
+    out.fitting = board_points(rules, hand.once & lay_offs(offer.wants))
 
 
 @kernel
@@ -88,16 +68,16 @@ def _write_prospects(table: Record, hand: Cards, plan: Plan, offer: Offer, estim
     in_stock = estimates.in_stock[:]
     wanted = outs(rules, left) & ~hand.once
     near = partners(rules, left)
-    out.outs = mass(in_stock, wanted) / _FEW
-    out.out_points = mass(estimates.stock_points[:], wanted) / (_FEW * 10)
-    out.run_outs = mass(in_stock, run_outs(rules, left)) / _FEW
-    out.all_outs = mass(in_stock, outs(rules, hand.once)) / _FEW
+    out.outs = mass(in_stock, wanted)
+    out.out_points = mass(estimates.stock_points[:], wanted)
+    out.run_outs = mass(in_stock, run_outs(rules, left))
+    out.all_outs = mass(in_stock, outs(rules, hand.once))
     out.blocked_outs = mass(estimates.others_hold[:], wanted)
-    out.pile_outs = board_points(rules, wanted & table.pile_cards.once) / _CARD_POINTS
-    out.fit_draws = mass(in_stock, lay_offs(offer.wants) | offer.wants.swaps) / _FEW
-    out.partner_draws = mass(estimates.stock_points[:], near) / (2 * POINTS)
-    out.loose = popcount(left & ~near) / _FEW
-    out.loose_points = board_points(rules, left & ~near) / (_FEW * 10)
+    out.pile_outs = board_points(rules, wanted & table.pile_cards.once)
+    out.fit_draws = mass(in_stock, lay_offs(offer.wants) | offer.wants.swaps)
+    out.partner_draws = mass(estimates.stock_points[:], near)
+    out.loose = popcount(left & ~near)
+    out.loose_points = board_points(rules, left & ~near)
     shown = outs(rules, left & table.seats[table.player].known.once)
     out.secret_outs = mass(estimates.others_hold[:], wanted & ~shown)
 
@@ -108,7 +88,7 @@ def _write_card(table: Record, card: int, rest: Cards, estimates: Record, out: R
     rules = table.rules
     bit = (1 << card) & FULL_BOARD
     known = load(table.seats[estimates.next_seat].known)
-    out.card_points = points_of(rules, single(card)) / _CARD_POINTS
+    out.card_points = points_of(rules, single(card))
     out.card_exposed = has(board_of(load(table.seats[table.player].known)), card)
     out.next_pile_outs = mass(estimates.next_holds[:], outs(rules, known.once | table.pile_cards.once | bit))
     if card == JOKER:
@@ -121,11 +101,11 @@ def _write_card(table: Record, card: int, rest: Cards, estimates: Record, out: R
     out.card_rank_mates = popcount(same_rank(bit) & rest.once)
     out.card_next_to = popcount(neighbours(bit, 1) & rest.once)
     out.card_near = popcount(neighbours(bit, 2) & rest.once)
-    out.card_partners = mass(estimates.in_stock[:], near) / _FEW
+    out.card_partners = mass(estimates.in_stock[:], near)
     out.pile_partners = popcount(near & table.pile_cards.once)
     out.next_partners = mass(estimates.next_holds[:], near)
-    out.next_pair = _FEW * pair_chance(rules, estimates.next_holds[:], card)
-    out.next_pile_pair = _FEW * pair_chance(rules, estimates.next_or_pile[:], card)
+    out.next_pair = pair_chance(rules, estimates.next_holds[:], card)
+    out.next_pile_pair = pair_chance(rules, estimates.next_or_pile[:], card)
     out.others_pair = pair_chance(rules, estimates.others_hold[:], card)
 
 
@@ -138,9 +118,9 @@ def _write_gift(table: Record, card: int, estimates: Record, state: Record, out:
     fits = wants.low | wants.high | wants.sets | wants.swaps
     if has(partners(table.rules, known.once | pile.once | fits) | fits | 1 << JOKER, card):
         known = plus(known, single(card))
-        out.next_gain = seat_plan(table, estimates.next_seat, known).points / POINTS - state.next_plan_points
+        out.next_gain = seat_plan(table, estimates.next_seat, known).points - POINTS * state.next_plan_points
         with_pile = seat_plan(table, estimates.next_seat, plus(known, pile))
-        out.next_pile_gain = with_pile.points / POINTS - state.next_pile_plan_points
+        out.next_pile_gain = with_pile.points - POINTS * state.next_pile_plan_points
 
 
 @kernel
@@ -156,7 +136,7 @@ def _write_opening(table: Record, hand: Cards, action: int, opened: int, estimat
     out.joker_to_stock = mass(estimates.in_stock[:], named)
     out.joker_to_pile = popcount(named & pile)
     out.joker_to_self = popcount(named & hand.once)
-    out.exposed_spent = popcount(ACTIONS[action].real & table.seats[table.player].known.once) / _FEW
+    out.exposed_spent = popcount(ACTIONS[action].real & table.seats[table.player].known.once)
 
 
 @kernel
@@ -166,8 +146,8 @@ def _write_draw(table: Record, hand: Cards, offer: Offer, action: int, estimates
     plan = draw_plan(table, hand, offer, action, FEATURE_BUDGET)
     out.top = action == DRAW_TOP
     out.pile = action != DRAW_TOP
-    out.depth = depth / SOME_CARDS
-    out.points = points_of(table.rules, taken) / POINTS
+    out.depth = depth
+    out.points = points_of(table.rules, taken)
     out.jokers_moved = taken.jokers
     _write_card(table, as_int(table.pile[table.pile_size - depth]), hand, estimates, out)
     return plan
@@ -185,11 +165,11 @@ def _plan_without(rules: Record, hand: Cards, now: Plan, offer: Offer, action: i
 def write_move(
     table: Record, hand: Cards, now: Plan, offer: Offer, action: int, estimates: Record, state: Record, out: Record
 ) -> None:
-    """`now` is what the mover could lay before the move, and `state` its finished state features."""
+    """`now` is what the mover could lay before the move, and `state` its scaled state features."""
     rules = table.rules
     plan = now
     laid = 0
-    for i in range(MOVE_SIZE):
+    for i in range(_MOVE_SIZE):
         out.values[i] = 0
     if action == DRAW_STOCK:
         out.stock = 1
@@ -215,8 +195,8 @@ def write_move(
             before = lay_offs(offer.wants)
             offer = offer_after(rules, offer, action)
             _write_opening(table, hand, action, lay_offs(offer.wants) & ~before, estimates, out)
-            out.points = laid / POINTS
+            out.points = laid
         plan = _plan_without(rules, hand, now, offer, action)
-    out.plan_change = (laid + plan.points - now.points) / (POINTS / 2)
+    out.plan_change = laid + plan.points - now.points
     _write_hand(table, hand, plan, offer, out)
     _write_prospects(table, hand, plan, offer, estimates, out)

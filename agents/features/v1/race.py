@@ -4,20 +4,14 @@ import math
 
 import numpy as np
 
+from rummy500.env.engine.episodes import MATCH, is_truncated
 from rummy500.env.engine.intrinsics import scratch
-from rummy500.env.engine.jit import kernel
+from rummy500.env.engine.jit import entry, kernel
 from rummy500.env.engine.state import MAX_SEATS, Array, Record
 
 _ROUND_GAIN = 90.0  # Points that the leader gains in a round of good play.
 _ROUND_SPREAD = 75.0  # The logistic scale of one round's margin.
 _OVERSHOOT = 0.5  # Rounds: the last one is played out, however near the target is.
-
-# The critic's two outputs, and their scales: the round's margin, and the round's change in the chance of winning.
-MARGIN_VALUE = 0
-CHANCE_VALUE = 1
-VALUES = 2
-MARGIN_SCALE = 0.01
-CHANCE_SCALE = 6.0
 
 
 @kernel
@@ -41,3 +35,19 @@ def win_chance(table: Record, seat: int) -> float:
     for other in range(table.rules.players):
         scores[other] = table.seats[other].score
     return race_chance(table.rules, scores, seat, 0.0)
+
+
+@entry
+def _write_win_chances(games: Array, rows: Array, out: Array) -> None:
+    for i in range(len(rows)):
+        table = games[rows[i]].table
+        cut_off = is_truncated(table, MATCH)
+        for seat in range(out.shape[1]):
+            out[i, seat] = 1 / out.shape[1] if cut_off else win_chance(table, seat)
+
+
+def win_chances(games: Array, rows: Array, players: int) -> Array:
+    """Each seat's chance in each of these games. A match that was cut off favours nobody."""
+    chances = np.empty((len(rows), players))
+    _write_win_chances(games, rows, chances)
+    return chances

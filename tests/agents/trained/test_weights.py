@@ -29,7 +29,7 @@ def test_stored_weights_open_and_play_as_they_did(path, key):
 
 
 def repacked(tensors=None, version=1, **changes):
-    stored, details = unpack("weights", 1, SCORER.read_bytes(), "")
+    stored, details = unpack("weights", 1, SCORER)
     details = {key: details[key] for key in ("features", "design", "rules")}
     return pack("weights", version, stored | (tensors or {}), details | changes)
 

@@ -132,7 +132,7 @@ def test_a_refused_step_changes_no_game():
 @pytest.mark.parametrize("answer", [DISCARD, ACTION_COUNT, -1])
 def test_an_opponent_cannot_cheat(answer):
     table = gymnasium.make(ID, seat=1, opponents=PolicyAgent(lambda *_: answer)).unwrapped
-    with pytest.raises(IllegalActionError, match="opponent"):
+    with pytest.raises(IllegalActionError, match="The agent PolicyAgent"):
         table.reset(seed=0)
     with pytest.raises(Rummy500Error, match="reset"):
         table.step(0)

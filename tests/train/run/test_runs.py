@@ -25,9 +25,11 @@ from rummy500.env import Rules, Rummy500Error
 from rummy500.env.files import read_settings
 from rummy500.train import train
 from rummy500.train.run import folder as run_folder
-from rummy500.train.run.config import make_plan
+from rummy500.train.run.config import make_config
 from rummy500.train.run.group import Group
-from rummy500.train.run.update import Learning
+from rummy500.train.run.update import Updater
+from rummy500.train.run.user_code import UserCode
+from rummy500.train.stopping import StopRequest
 
 ROOT = Path(__file__).parents[3]
 TINY = {"games": 32, "steps": 16, "minibatches": 2, "width": 8, "critic_width": 8, "judge": "let", "judge_matches": 8}
@@ -53,8 +55,8 @@ def run(finished, tmp_path):
 
 def test_a_run_holds_its_settings_curve_and_logs(run):
     state = run_folder.read_checkpoint(run)
-    assert make_plan(read_settings(run / "settings.toml")) == state.plan
-    assert state.plan.tables == (Rules.preset("danish", 3, wrap=True),)
+    assert make_config(read_settings(run / "settings.toml")) == state.config
+    assert state.config.tables == (Rules.preset("danish", 3, wrap=True),)
     assert (run / "curve.png").read_bytes().startswith(b"\x89PNG")
     logged = EventAccumulator(str(run / "tensorboard")).Reload().Scalars("judge/win_rate")
     assert [event.value for event in logged] == pytest.approx([entry["win_rate"] for entry in state.history])
@@ -73,7 +75,7 @@ def test_the_saved_settings_repeat_the_run(run, tmp_path):
 def test_a_flag_changes_only_the_rule_that_it_names(tmp_path, text):
     (tmp_path / "s.toml").write_text(text)
     train(tmp_path / "run", tmp_path / "s.toml", **TINY, decisions=1, players=3, house={"wrap": True}, quiet=True)
-    assert run_folder.read_checkpoint(tmp_path / "run").plan.tables == (
+    assert run_folder.read_checkpoint(tmp_path / "run").config.tables == (
         Rules.preset("pagat", 3, target=200, wrap=True),
     )
 
@@ -89,22 +91,22 @@ def test_the_suggested_command_measures_the_run_under_its_own_rules(tmp_path, ca
 
 def test_resuming_restores_the_optimiser_counters_and_random_state(run, tmp_path):
     before, twin = run_folder.read_checkpoint(run), shutil.copytree(run, tmp_path / "twin")
-    learning = Learning(run_folder.read_checkpoint(run), Group(), torch.device("cpu"))
+    learning = Updater(run_folder.read_checkpoint(run), UserCode(), Group(), torch.device("cpu"), 1, StopRequest())
     learning.sync()
-    assert before.optimiser and checksum(learning.state.optimiser) == checksum(before.optimiser)
+    assert before.optimizer and checksum(learning.state.optimizer) == checksum(before.optimizer)
     for seed, folder in enumerate((run, twin)):
         torch.manual_seed(seed), np.random.seed(seed)
         train(folder, resume=True, decisions=2000, quiet=True)
     after = run_folder.read_checkpoint(run)
     assert after.decisions >= 2000 and after.history[: len(before.history)] == before.history
-    assert after.optimiser["policy.first/step"] == after.updates * TINY["minibatches"]
+    assert after.optimizer["policy.first/step"] == after.updates * TINY["minibatches"]
     assert (run / "last.safetensors").read_bytes() == (twin / "last.safetensors").read_bytes()
 
 
 def test_a_stored_run_opens_and_goes_on(tmp_path):
     run = shutil.copytree(ROOT / "tests" / "data" / "formats" / "run-1", tmp_path / "run")
     before = run_folder.read_checkpoint(run)
-    assert make_plan(read_settings(run / "settings.toml")) == before.plan
+    assert make_config(read_settings(run / "settings.toml")) == before.config
     assert len(train(run, resume=True, decisions=before.decisions + 1, quiet=True)) > len(before.history) > 0
 
 
@@ -145,7 +147,7 @@ def test_other_files_and_other_trainers_are_left_alone(run, tmp_path):
         ({"network": "plain", "learner": "rollouts"}, "cannot learn by rollouts"),
         ({"tables": [{"players": 9}]}, "players must be"),
         ({"minibatches": 4000}, "fewer minibatches"),
-        ({"format": 2}, "Upgrade"),
+        ({"format": 3}, "Upgrade"),
         ({"resume": True}, "to resume"),
     ],
 )
@@ -165,13 +167,13 @@ def test_settings_as_people_save_them(tmp_path):
     (tmp_path / "s.toml").write_bytes(
         b'\xef\xbb\xbfLearner = "DMC"\r\n\r\nWin-Weight = 1\r\n[House]\r\nWRAP = True\r\n'
     )
-    expected = make_plan({"learner": "dmc", "win_weight": 1.0, "house": {"wrap": True}})
-    assert make_plan(read_settings(tmp_path / "s.toml")) == expected
+    expected = make_config({"learner": "dmc", "win_weight": 1.0, "house": {"wrap": True}})
+    assert make_config(read_settings(tmp_path / "s.toml")) == expected
 
 
 @pytest.mark.parametrize("recipe", sorted((ROOT / "train" / "recipes").glob("*.toml")), ids=lambda path: path.name)
 def test_the_recipes_are_valid(recipe):
-    assert make_plan(read_settings(recipe)).settings.decisions > 0
+    assert make_config(read_settings(recipe)).settings.decisions > 0
 
 
 @pytest.mark.parametrize("failing_write", range(1, 8))
@@ -197,7 +199,7 @@ from rummy500.train import train
 writes = []
 def die(descriptor):
     writes.append(descriptor)
-    if len(writes) == 6:  # The first checkpoint after training has gone on.
+    if len(writes) == 5:  # The first checkpoint after training has gone on.
         os.ftruncate(descriptor, 100)
         os.kill(os.getpid(), signal.SIGKILL)
 os.fsync = die
@@ -223,7 +225,7 @@ def test_ctrl_c_saves_and_stops(tmp_path):
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
         said = process.communicate(timeout=900)[1]
-    assert process.returncode == 0 and "--resume" in said and "Traceback" not in said
+    assert process.returncode == 130 and "--resume" in said and "Traceback" not in said
     assert run_folder.read_checkpoint(tmp_path).updates > 0
 
 
@@ -231,13 +233,13 @@ ONE_RANK = """
 import os, sys
 from rummy500.agents.nets.tensor_file import checksum
 from rummy500.cli.main import main
-from rummy500.train.run.update import Learning
-update = Learning.update
+from rummy500.train.run.update import Updater
+update = Updater.update
 def report(self):
     losses = update(self)
     print(checksum(self.model.weights().tensors), losses["critic"], flush=True)
     return losses
-Learning.update = report
+Updater.update = report
 main()
 """
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from rummy500.env.errors import Rummy500Error
 from rummy500.env.files import StrPath
 from rummy500.env.records.match import MatchRecord
-from rummy500.eval.arena.matches import Pairing, Played, deal_seeds
+from rummy500.eval.matches.pairing import Pairing, Played, deal_seeds
 
 _NAME_LENGTH = 60
 
@@ -29,10 +29,11 @@ class Recorder:
 
     def write(self, played: Played, limit: int) -> None:
         """Write the matches whose numbers are below the limit."""
-        rules = self._pairing.rules
-        (agent, opponent) = self._pairing.sides
-        seeds = deal_seeds(self._pairing.seed, rules.players, played.matches).tolist()
-        for match, seed, moves in zip(played.matches, seeds, played.moves, strict=True):
+        pairing = self._pairing
+        seeds = deal_seeds(pairing.seed, pairing.rules.players, played.matches).tolist()
+        seating = pairing.seating(played.matches).tolist()
+        for match, seed, seats, moves in zip(played.matches, seeds, seating, played.moves, strict=True):
             if match < limit:
-                names = [(agent if seat == match % rules.players else opponent).name for seat in range(rules.players)]
-                MatchRecord.from_moves(rules, seed, moves, names).save(self._folder / f"{self.stem}-{match + 1:06}.txt")
+                names = [pairing.adapters[index].name for index in seats]
+                record = MatchRecord.from_moves(pairing.rules, seed, moves, names)
+                record.save(self._folder / f"{self.stem}-{match + 1:06}.txt")

@@ -6,11 +6,10 @@ from collections import deque
 from collections.abc import Generator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
-from rummy500.eval.arena.matches import Pairing, Played
-from rummy500.eval.arena.sides import Pace
+from rummy500.eval.arena.pace import Pace
+from rummy500.eval.matches.pairing import LARGEST_BATCH, Pairing, Played
 
 _BATCH_SECONDS = 1.0
-_LARGEST_BATCH = 1024
 _BATCH_GROWTH = 8
 _FIRST_USER_BATCH = 8
 _LARGEST_USER_BATCH = 256
@@ -23,14 +22,14 @@ def available_cores() -> int:
 
 
 def played_batches(pairing: Pairing, matches: int, threads: int) -> Generator[Played, None, None]:
-    if all(side.compiled for side in pairing.sides):
+    if all(adapter.thread_safe for adapter in pairing.adapters):
         return _on_threads(pairing, matches, threads)
     return _on_this_thread(pairing, matches)
 
 
 def _on_this_thread(pairing: Pairing, matches: int) -> Generator[Played, None, None]:
     """The sizes are fixed, so that an agent with a generator of its own is asked in the same order in every run."""
-    largest = _LARGEST_USER_BATCH if all(side.batched for side in pairing.sides) else 1
+    largest = _LARGEST_USER_BATCH if all(adapter.batched for adapter in pairing.adapters) else 1
     start = 0
     while start < matches:
         stop = min(start + min(max(start, _FIRST_USER_BATCH), largest), matches)
@@ -40,7 +39,7 @@ def _on_this_thread(pairing: Pairing, matches: int) -> Generator[Played, None, N
 
 def _on_threads(pairing: Pairing, matches: int, threads: int) -> Generator[Played, None, None]:
     """A batch is one match at first, and grows for as long as batches are quick."""
-    pace = Pace(_BATCH_SECONDS, _LARGEST_BATCH, _BATCH_GROWTH)
+    pace = Pace(_BATCH_SECONDS, LARGEST_BATCH, _BATCH_GROWTH)
     pool = ThreadPoolExecutor(threads, "rummy500-eval")
     jobs: deque[Future[Played]] = deque()
 

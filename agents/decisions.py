@@ -1,0 +1,167 @@
+"""Many decisions at once, as an agent is shown them."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from rummy500.agents.features.packed import MoveFeatures, encode
+from rummy500.agents.features.versions import feature_set
+from rummy500.agents.moves import legal_of, mover_records, rows_of
+from rummy500.env.engine.actions import ACTION_COUNT
+from rummy500.env.engine.cards import load
+from rummy500.env.engine.jit import entry
+from rummy500.env.engine.observe import write_observation
+from rummy500.env.engine.state import Array
+from rummy500.env.errors import Rummy500Error
+from rummy500.env.history import MoveLog, checked_history_length
+from rummy500.env.observation import observation_size
+from rummy500.env.rules import Rules
+from rummy500.env.view import View, view_from_records, view_history
+
+
+class Origins(NamedTuple):
+    """Where each decision comes from."""
+
+    game: Array
+    new_round: Array
+    new_match: Array
+
+
+@entry
+def _observe(views: Array, out: Array) -> None:
+    for i in range(len(views)):
+        write_observation(views[i].table, load(views[i].hand), views[i].seat, out[i])
+
+
+class Decisions:
+    """Decisions under one rule set, each from its mover's view. Nothing is worked out until it is asked for.
+
+    An agent that keeps memory keeps it by `game` and `seat`, and clears it at `new_round` or `new_match`.
+    """
+
+    def __init__(
+        self,
+        rules: Rules,
+        records: Array,
+        log: Callable[[], MoveLog],
+        origins: Origins | None = None,
+        legal: tuple[Array, Array] | None = None,
+    ) -> None:
+        self._rules = rules
+        self._make_log = log
+        self._given_origins = origins
+        self._given_legal = legal
+        self.records = records  # The engine's views, for compiled code.
+        self.streams: Array | None = None  # Random streams, so that our own agents' luck follows the game.
+
+    @staticmethod
+    def from_views(views: Sequence[View], games: Sequence[int] | None = None) -> "Decisions":
+        """From movers' views under one rule set. `games` numbers their games; by default, 0, 1, 2 and so on."""
+        records = [mover_records(view) for view in views]
+        if len({view.rules for view in views}) != 1 or (games is not None and len(games) != len(views)):
+            raise Rummy500Error("Give one or more views under the same rules, and if any games, one for each.")
+        rules = views[0].rules
+        decisions = Decisions(rules, np.concatenate(records), lambda: _log_of(views))
+        if games is not None:
+            decisions._given_origins = decisions._origins()._replace(game=np.array(games, np.int64))
+        return decisions
+
+    def __len__(self) -> int:
+        return len(self.records)
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    @property
+    def game(self) -> Array:
+        """For each decision, a number that no other running game has. A later match may get it again."""
+        return self._origins().game
+
+    @property
+    def seat(self) -> Array:
+        return self.records["seat"].copy()
+
+    @property
+    def new_round(self) -> Array:
+        """Whether this is the first that the seat is asked in its round."""
+        return self._origins().new_round
+
+    @property
+    def new_match(self) -> Array:
+        """Whether it is the first that the seat is asked in its match."""
+        return self._origins().new_match
+
+    @property
+    def actions(self) -> Array:
+        """The legal actions of all the decisions: decision i's are `actions[offsets[i] : offsets[i + 1]]`."""
+        return self._legal()[0]
+
+    @property
+    def offsets(self) -> Array:
+        return self._legal()[1]
+
+    def observations(self) -> Array:
+        """A row a decision, as the environments give it."""
+        observations = np.empty((len(self), observation_size(self._rules.players)), np.float32)
+        _observe(self.records, observations)
+        return observations
+
+    def masks(self) -> Array:
+        masks = np.zeros((len(self), ACTION_COUNT), np.int8)
+        masks[rows_of(self.offsets), self.actions] = 1
+        return masks
+
+    def features(self, version: int = 1) -> MoveFeatures:
+        # Listed anew, since compiled code must not trust arrays that a caller could have written to.
+        return encode(feature_set(version), self.records, *legal_of(self.records))
+
+    def history(self, length: int) -> Array:
+        """decisions × length × 2: the round's last moves, each as its seat, counted from the mover's, and its action.
+
+        The latest comes last, and -1 fills the places before the first.
+        """
+        return self._log.latest(np.arange(len(self), dtype=np.int64), self.seat, checked_history_length(length))
+
+    def views(self) -> list[View]:
+        return [view_from_records(self._rules, self.records[i : i + 1], self._log.packed(i)) for i in range(len(self))]
+
+    def take(self, indices: Array) -> "Decisions":
+        """Some of the decisions."""
+        origins = self._given_origins and Origins(*(array[indices] for array in self._given_origins))
+        return Decisions(self._rules, self.records[indices], lambda: self._log.take(indices), origins)
+
+    @functools.cached_property
+    def _log(self) -> MoveLog:
+        return self._make_log()
+
+    def _legal(self) -> tuple[Array, Array]:
+        if self._given_legal is None:
+            self._given_legal = legal_of(self.records)
+        return self._given_legal
+
+    def _origins(self) -> Origins:
+        """Without a loop that keeps count, a seat is new to a round until it has moved in it."""
+        if self._given_origins is None:
+            moved = [any(mover == view.seat for mover, _ in view.history) for view in self.views()]
+            new_round = ~np.array(moved, np.bool_)
+            new_match = new_round & (self.records["table"]["round"] == 0)
+            self._given_origins = Origins(np.arange(len(self), dtype=np.int64), new_round, new_match)
+        return self._given_origins
+
+
+def _log_of(views: Sequence[View]) -> MoveLog:
+    return MoveLog.of([view_history(view) for view in views], views[0].rules.players)
+
+
+def decision_of(view: View) -> Decisions:
+    """One view's decision, made more quickly than by `from_views`."""
+    records = mover_records(view)
+    return Decisions(view.rules, records, lambda: _log_of([view]))
+
+
+def move_log(decisions: Decisions) -> MoveLog:
+    """Each decision's round so far, for our own look-ahead."""
+    return decisions._log

@@ -1,0 +1,78 @@
+"""The legal moves of many decisions, packed: decision i's are rows `offsets[i]` to `offsets[i + 1]`."""
+
+import numpy as np
+
+from rummy500.env.engine.actions import ACTION_COUNT
+from rummy500.env.engine.cards import load
+from rummy500.env.engine.intrinsics import scratch
+from rummy500.env.engine.jit import entry
+from rummy500.env.engine.legal import list_legal
+from rummy500.env.engine.state import Array
+from rummy500.env.errors import Rummy500Error, shown
+from rummy500.env.view import View, view_records
+
+_USUAL_MOVES = 16  # A first guess at the room that a decision needs.
+
+
+def checked_view(view: object) -> View:
+    if not isinstance(view, View):
+        raise Rummy500Error(f"An agent acts on a view, such as game.view(), not on {shown(view)}.")
+    return view
+
+
+def mover_records(view: View) -> Array:
+    """The records of a view that has a move to make."""
+    if checked_view(view).phase == "over" or view.seat != view.current_player:
+        raise Rummy500Error(f"Seat {view.seat} has no move to make. Give the view of the seat to move.")
+    return view_records(view)
+
+
+@entry
+def _pack_legal(views: Array, offsets: Array, actions: Array) -> None:
+    """Only the actions that fit are written."""
+    legal = scratch(ACTION_COUNT, np.int16)
+    offsets[0] = 0
+    for i in range(len(views)):
+        count = list_legal(views[i].table, load(views[i].hand), legal)
+        offsets[i + 1] = offsets[i] + count
+        for place in range(min(count, len(actions) - offsets[i])):
+            actions[offsets[i] + place] = legal[place]
+
+
+def legal_of(views: Array) -> tuple[Array, Array]:
+    """The actions and offsets for the view records of some movers."""
+    offsets = np.empty(len(views) + 1, np.int64)
+    actions = np.empty(_USUAL_MOVES * len(views), np.int64)
+    _pack_legal(views, offsets, actions)
+    if offsets[-1] > len(actions):
+        actions = np.empty(offsets[-1], np.int64)
+        _pack_legal(views, offsets, actions)
+    return actions[: offsets[-1]], offsets
+
+
+def offsets_of(counts: Array) -> Array:
+    offsets = np.zeros(len(counts) + 1, np.int64)
+    np.cumsum(counts, out=offsets[1:])
+    return offsets
+
+
+def rows_of(offsets: Array) -> Array:
+    """For each move, its decision."""
+    return np.repeat(np.arange(len(offsets) - 1, dtype=np.int64), np.diff(offsets))
+
+
+@entry
+def _find_best(scores: Array, offsets: Array, out: Array) -> None:
+    for i in range(len(out)):
+        best = offsets[i]
+        for row in range(offsets[i] + 1, offsets[i + 1]):
+            if scores[row] > scores[best]:
+                best = row
+        out[i] = best
+
+
+def best_moves(scores: Array, offsets: Array) -> Array:
+    """For each decision, the row of its move with the highest score; the first of equals."""
+    best = np.empty(len(offsets) - 1, np.int64)
+    _find_best(np.ascontiguousarray(scores, np.float32), offsets, best)
+    return best

@@ -1,0 +1,124 @@
+"""Rollouts: many games played on together until one seat's next draw, and then judged by the critic."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from rummy500.agents.decisions import Decisions
+from rummy500.agents.features.v1.race import win_chances
+from rummy500.agents.moves import best_moves
+from rummy500.agents.trained.networks import Networks
+from rummy500.agents.trained.values import CHANCE_SCALE, CHANCE_VALUE, MARGIN_SCALE, MARGIN_VALUE
+from rummy500.env.batch import mover_views
+from rummy500.env.engine.actions import ACTION_COUNT
+from rummy500.env.engine.episodes import MARGIN, MOVED, ROUND, advance
+from rummy500.env.engine.intrinsics import copy_record, scratch
+from rummy500.env.engine.jit import entry, kernel
+from rummy500.env.engine.legal import list_legal, mover_hand
+from rummy500.env.engine.state import DRAW, GAME, MAX_SEATS, Array, Record, as_int, record
+from rummy500.env.history import MoveLog, log_move
+from rummy500.env.rules import Rules
+
+RUNNING, AT_DRAW, SCORED = range(3)  # ROLLOUT.state
+ROLLOUT = record(seat=np.int64, state=np.int64, margin=np.float64)
+
+# The actions for the games at these rows, given their decisions.
+Chooser = Callable[[Array, Decisions], Array]
+
+
+class Outcomes(NamedTuple):
+    """What each rollout came to for its seat."""
+
+    margin: Array  # Of the round, in points.
+    chance: Array  # Of winning the match.
+    work: int  # Moves described, weighed by their hands' sizes: a measure of time that repeats exactly.
+
+
+@kernel
+def _play(game: Record, rollout: Record, action: int) -> None:
+    margins = scratch(MAX_SEATS, np.float32)
+    if advance(game, action, as_int(ROUND), as_int(MARGIN), margins) != MOVED:
+        rollout.state = SCORED
+        rollout.margin = margins[rollout.seat]
+    elif game.table.player == rollout.seat and game.table.phase == DRAW:
+        rollout.state = AT_DRAW
+
+
+@entry
+def _play_on(games: Array, rollouts: Array, moves: Array, lengths: Array, rows: Array, actions: Array) -> None:
+    """Play each row's action, and the forced moves that follow it."""
+    legal = scratch(ACTION_COUNT, np.int16)
+    for i in range(len(rows)):
+        row = rows[i]
+        game = games[row]
+        action = actions[i]
+        while True:
+            log_move(moves, lengths, row, as_int(game.table.player), action)
+            _play(game, rollouts[row], action)
+            if rollouts[row].state != RUNNING or lengths[row] == moves.shape[1]:
+                break
+            if list_legal(game.table, mover_hand(game), legal) > 1:
+                break
+            action = as_int(legal[0])
+
+
+@entry
+def _copy_games(source: Array, rows: Array, out: Array) -> None:
+    for i in range(len(rows)):
+        copy_record(out[i], source[rows[i]])
+
+
+def policy_actions(networks: Networks, decisions: Decisions) -> Array:
+    """The move with the highest score in each decision."""
+    if len(decisions.actions) == len(decisions):
+        return decisions.actions.copy()
+    return decisions.actions[best_moves(networks.scores(decisions), decisions.offsets)]
+
+
+def roll_out(
+    networks: Networks,
+    rules: Rules,
+    starts: Array,
+    rows: Array,
+    log: MoveLog,
+    actions: Array,
+    choose: Chooser | None = None,
+) -> Outcomes:
+    """Rollout i plays `actions[i]` in a copy of game `starts[rows[i]]`, and adds its moves to row i of the log.
+
+    The policy makes all the later moves, unless `choose` is given.
+    """
+    games = np.empty(len(rows), GAME)
+    _copy_games(starts, rows, games)
+    rollouts = np.zeros(len(rows), ROLLOUT)
+    rollouts["seat"] = games["table"]["player"]
+    running = np.arange(len(rows), dtype=np.int64)
+    work = 0
+    while True:
+        log.make_room()
+        _play_on(games, rollouts, log.moves, log.lengths, running, actions)
+        running = running[rollouts["state"][running] == RUNNING]
+        if not len(running):
+            return Outcomes(*_judge(networks, rules, games, rollouts), work)
+        decisions = Decisions(rules, mover_views(games, running), lambda rows=running: log.take(rows))  # type: ignore[misc]
+        actions = choose(running, decisions) if choose else policy_actions(networks, decisions)
+        work += _work_of(decisions)
+
+
+def _work_of(decisions: Decisions) -> int:
+    hand_sizes = decisions.records["table"]["seats"]["hand_size"].max(axis=1)
+    return int(np.diff(decisions.offsets) @ hand_sizes)
+
+
+def _judge(networks: Networks, rules: Rules, games: Array, rollouts: Array) -> tuple[Array, Array]:
+    """A round that is over has its result. In the others, the critic says what is still to come."""
+    everyone = np.arange(len(games), dtype=np.int64)
+    margin = rollouts["margin"].copy()
+    chance = win_chances(games, everyone, rules.players)[everyone, rollouts["seat"]]
+    rows = everyone[rollouts["state"] == AT_DRAW]
+    state = networks.state(mover_views(games, rows))
+    values = networks.values(networks.critic_inputs(state, games, rows)).astype(np.float64)
+    margin[rows] = values[:, MARGIN_VALUE] / MARGIN_SCALE
+    chance[rows] += values[:, CHANCE_VALUE] / CHANCE_SCALE
+    return margin, chance

@@ -1,0 +1,44 @@
+"""From what a user gives as an agent to one that can be seated."""
+
+import os
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+from rummy500.agents.adapter import Adapter, own_name
+from rummy500.agents.interface import AnyAgent, is_agent
+from rummy500.agents.names import agent_name, load_agent
+from rummy500.env.errors import Rummy500Error, shown
+from rummy500.env.files import StrPath
+from rummy500.env.rules import Rules
+
+AgentLike: TypeAlias = AnyAgent | StrPath
+Opponents: TypeAlias = AgentLike | Sequence[AgentLike]  # One for all the other seats, or one for each.
+
+
+def name_of(agent: AgentLike) -> str:
+    if isinstance(agent, str | os.PathLike):
+        return agent_name(agent)
+    if not is_agent(agent):
+        raise Rummy500Error(f"{shown(agent)} is not an agent. Give a name, or an object with a method act(view).")
+    return own_name(agent)
+
+
+def seated(source: AgentLike, rules: Rules, seed: int, network: Any = None) -> Adapter:
+    """The agent, loaded if it is given by name, and checked to play these rules."""
+    name = name_of(source)
+    adapter = Adapter(
+        load_agent(name, seed, network=network) if isinstance(source, str | os.PathLike) else source, name
+    )
+    adapter.check_rules(rules)
+    return adapter
+
+
+def opponent_list(opponents: Opponents, rules: Rules) -> list[Any]:
+    """One agent for all the other seats, or one for each."""
+    sources = list(opponents) if isinstance(opponents, list | tuple) else [opponents]
+    if len(sources) not in (1, rules.players - 1):
+        raise Rummy500Error(
+            f"{len(sources)} opponents do not fit {rules.players} players. "
+            "Give one for all the other seats or one for each, or change players."
+        )
+    return sources
