@@ -21,7 +21,8 @@ STYLES = {
 
 def random_rules(rng):
     """A preset as it stands, one time in five. Otherwise every field is drawn, now and then at its limit."""
-    preset, players = rng.choice(PRESETS), rng.randint(2, rng.choice((3, 8)))
+    preset = rng.choice(PRESETS)
+    players = rng.randint(2, rng.choice((3, 8)))
     if rng.random() < 0.2:
         return Rules.preset(preset, players, max_rounds=rng.randint(1, 8))
     house = {name: rng.random() < 0.5 for name in SWITCHES}
@@ -58,10 +59,12 @@ def choose(rng, actions, style):
 
 def moments(seed, count, rules=None, every=1):
     """`count` copies of games in progress, about `every` moves apart, under these rules or random ones."""
-    rng, game = random.Random(seed), None
+    rng = random.Random(seed)
+    game = None
     while count:
         if game is None or game.over or len(game.round_scores) == 2:
-            game, style = Game(rules or random_rules(rng), rng.getrandbits(64)), random_style(rng)
+            game = Game(rules or random_rules(rng), rng.getrandbits(64))
+            style = random_style(rng)
         if rng.randrange(every) == 0:
             count -= 1
             yield game.clone()

@@ -42,19 +42,23 @@ class Pair:
     """One game in both the engine and the model. `tally` counts what has been compared."""
 
     def __init__(self, game, tally=None, referee=Referee):
-        self.game, self.model = game, referee(game.rules, game.position())
+        self.game = game
+        self.model = referee(game.rules, game.position())
         self.tally = Counter() if tally is None else tally
 
     def legal_actions(self):
         actions = self.game.legal_actions()
-        engine, model = {NAMES[action] for action in actions}, self.model.legal_moves()
+        engine = {NAMES[action] for action in actions}
+        model = self.model.legal_moves()
         _same("legal moves that the other lacks", engine - model, model - engine)
         _same("the order of the actions", actions, sorted(set(actions)))
         return actions
 
     def play(self, action, meld=None):
-        game, model = self.game, self.model
-        rounds, penalties = model.round, sum(model.penalties)
+        game = self.game
+        model = self.model
+        rounds = model.round
+        penalties = sum(model.penalties)
         game.apply(action, meld)
         model.play(NAMES[action], meld)
         self.tally.update(["moves", NAMES[action].split()[0]])
@@ -74,7 +78,8 @@ class Pair:
             _compare_turn(position, model)
 
     def _compare_ending(self):
-        game, model = self.game, self.model
+        game = self.game
+        model = self.model
         _compare_cards(game.last_round.position(), model)
         _same("points laid", game.last_round.view().laid, [model.laid_points(seat) for seat in model.seats])
         _same("over and winner", (game.over, game.winner), (model.over, model.winner))

@@ -11,7 +11,7 @@ from rummy500.env.engine.episodes import MATCH, MOVED, WIN, advance
 from rummy500.env.engine.intrinsics import lowest, scratch
 from rummy500.env.engine.jit import entry, kernel
 from rummy500.env.engine.legal import list_legal, mover_hand
-from rummy500.env.engine.state import MATCH_OVER
+from rummy500.env.engine.state import MATCH_OVER, as_int
 from rummy500.env.engine.streams import below, new_streams, uniform
 from rummy500.env.game import game_of, new_games
 
@@ -24,8 +24,10 @@ BROKEN = (
     "the round does not end",
 )
 FINE, CARDS, SUMMARY, KNOWN, STUCK, ENDLESS = range(len(BROKEN))
-JOKER, PLACES = 61, 64  # A card is 16 * suit + rank.
-MELD, SWAP = KINDS.index("meld"), KINDS.index("swap")
+JOKER = 61  # A card is 16 * suit + rank.
+PLACES = 64
+MELD = KINDS.index("meld")
+SWAP = KINDS.index("swap")
 _KIND_OF = np.array(KIND_OF, np.int8)
 LONGEST_MATCH = 20_000
 
@@ -33,7 +35,7 @@ LONGEST_MATCH = 20_000
 @kernel
 def _add(counts, cards, sign):
     """Count stored cards in or out, and return their number."""
-    size = cards.jokers + 0
+    size = as_int(cards.jokers)
     counts[JOKER] += sign * size
     for board in (cards.once, cards.twice):
         while board:
@@ -55,7 +57,8 @@ def _all_zero(counts):
 def _add_melds(counts, table):
     for index in range(table.meld_count):
         meld = table.melds[index]
-        suit, rank = meld.first // 16, meld.first % 16
+        suit = meld.first // 16
+        rank = meld.first % 16
         for place in range(meld.size):
             card = 16 * suit + (rank + place) % 13 if meld.is_run else 16 * ((suit + place) % 4) + rank
             counts[JOKER if meld.jokers >> card & 1 else card] += 1
@@ -63,7 +66,8 @@ def _add_melds(counts, table):
 
 @kernel
 def _check_cards(game):
-    table, counts = game.table, scratch(PLACES, np.int8)
+    table = game.table
+    counts = scratch(PLACES, np.int8)
     for card in range(PLACES):
         counts[card] = 0
     _add_melds(counts, table)
@@ -79,7 +83,8 @@ def _check_cards(game):
     for place in range(table.stock_size):
         counts[game.stock[place]] += 1
     for seat in range(table.rules.players):
-        hand, known = game.hands[seat], table.seats[seat].known
+        hand = game.hands[seat]
+        known = table.seats[seat].known
         if _add(counts, hand, 1) != table.seats[seat].hand_size or hand.twice & ~hand.once:
             return SUMMARY
         if known.once & ~hand.once or known.twice & ~hand.twice or not 0 <= known.jokers <= hand.jokers:
@@ -93,7 +98,9 @@ def _check_cards(game):
 @kernel
 def _choose(actions, count, odds, stream):
     """A kind of move by its odds, and then one of that kind. The ids of a kind lie together."""
-    total, chosen, start = 0.0, 0, 0
+    total = 0.0
+    chosen = 0
+    start = 0
     for end in range(1, count + 1):
         kind = _KIND_OF[actions[start]]
         if end == count or _KIND_OF[actions[end]] != kind:
@@ -101,17 +108,21 @@ def _choose(actions, count, odds, stream):
             if uniform(stream) * total <= odds[kind]:
                 chosen = actions[start + below(stream, end - start)]
             start = end
-    return chosen + 0
+    return as_int(chosen)
 
 
 @entry
 def _play_checked(games, odds, streams, limit):
     """Play on for up to `limit` moves. Returns what broke, and the numbers of moves and finished rounds."""
-    game, actions = games[0], scratch(ACTION_COUNT, np.int16)
+    game = games[0]
+    actions = scratch(ACTION_COUNT, np.int16)
     rules = game.table.rules
     # A turn that is not idle draws from the stock or lays a card, and each can happen only so often.
     most_progress = (52 * rules.decks + rules.jokers) * (rules.reshuffles + 3)
-    moves = rounds = progress = idle_moves = 0
+    moves = 0
+    rounds = 0
+    progress = 0
+    idle_moves = 0
     while True:
         broken = _check_cards(game)
         if broken or game.table.phase == MATCH_OVER or moves == limit:
@@ -122,12 +133,15 @@ def _play_checked(games, odds, streams, limit):
         action = _choose(actions, count, odds, streams[0])
         idle_moves += 1
         if action == 0 or MELD <= _KIND_OF[action] <= SWAP:
-            progress, idle_moves = progress + 1, 0
+            progress += 1
+            idle_moves = 0
         if progress > most_progress or idle_moves > 2 * rules.stall_turns + 1:
             return ENDLESS, moves, rounds
         moves += 1
         if advance(game, action, MATCH, WIN, scratch(8, np.float32)) != MOVED:
-            rounds, progress, idle_moves = rounds + 1, 0, 0
+            rounds += 1
+            progress = 0
+            idle_moves = 0
 
 
 def play_checked(games, style, seed, limit):
@@ -139,7 +153,8 @@ def play_checked(games, style, seed, limit):
 
 def check_matches(moves, seed=0):
     """Check random matches under random rules for this many moves, and return the tally."""
-    tally, rng = Counter(), random.Random(seed)
+    tally = Counter()
+    rng = random.Random(seed)
     while tally["moves"] < moves:
         rules = random_rules(rng)
         games = new_games(rules, np.array([rng.getrandbits(64)], np.uint64))

@@ -72,7 +72,8 @@ def rare_games(draw):
     position = {"melds": _table(draw, rules, left, theme), "phase": draw(st.sampled_from(("draw", "play")))}
     position["hands"] = [_take(draw, left, theme, 2 if seat else 7) for seat in range(rules.players)]
     position["pile"] = _take(draw, left, theme, 4)
-    rest, fewest = list(left.elements()), int(position["phase"] == "draw" and rules.reshuffles > 0)
+    rest = list(left.elements())
+    fewest = int(position["phase"] == "draw" and rules.reshuffles > 0)
     size = draw(st.sampled_from((len(rest), fewest, 1, 2)))
     position["stock"] = rest[:size]
     draw(st.sampled_from((position["hands"][-1], position["pile"])))[:0] = rest[size:]

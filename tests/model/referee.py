@@ -38,18 +38,22 @@ class Referee:
         self._lay_out(position)
         self.melds = [tuple(meld["cards"]) for meld in position["melds"]]
         self.owners = [dict(zip(meld["cards"], meld["owners"], strict=True)) for meld in position["melds"]]
-        self.player, self.phase = position["player"], position["phase"]
-        self.opened, self.first_turn = list(position["opened"]), list(position["first_turn"])
+        self.player = position["player"]
+        self.phase = position["phase"]
+        self.opened = list(position["opened"])
+        self.first_turn = list(position["first_turn"])
         self.stock_outs = position["stock_outs"]
 
     def _lay_out(self, cards):
         self.hands = [list(hand) for hand in cards["hands"]]
-        self.pile, self.stock = list(cards["pile"]), list(cards["stock"])
+        self.pile = list(cards["pile"])
+        self.stock = list(cards["stock"])
         self.seen = [[] for _ in self.seats]  # Taken in the open, and not yet played.
         self.penalties = [0 for _ in self.seats]
         self.duty = None  # A Duty, from a draw until it is met or failed.
         self.ban = None
-        self.idle_turns, self.progress = 0, False
+        self.idle_turns = 0
+        self.progress = False
 
     @property
     def hand(self):
@@ -181,7 +185,8 @@ class Referee:
             self.progress = True
         else:
             count = {"top": 1, "pile": len(self.pile)}.get(what) or int(what)
-            self.pile, taken = self.pile[:-count], self.pile[-count:]
+            taken = self.pile[-count:]
+            self.pile = self.pile[:-count]
             if what != "top":
                 self.duty = Duty(taken, list(self.hand), self.rules.pile_draw)
             elif self.rules.top_must_be_laid:
@@ -205,13 +210,15 @@ class Referee:
             self._fail_duty()
         self.first_turn[self.player] = False
         self.idle_turns = 0 if self.progress else self.idle_turns + 1
-        self.ban, self.progress = None, False
+        self.ban = None
+        self.progress = False
         if not self.hand:
             self._end_round("out")
         elif self.idle_turns >= self.rules.stall_turns:
             self._end_round("stall")
         else:
-            self.player, self.phase = (self.player + 1) % len(self.seats), "draw"
+            self.player = (self.player + 1) % len(self.seats)
+            self.phase = "draw"
             if self.rules.reshuffles and not self.stock:
                 self._run_out()
 
@@ -252,7 +259,8 @@ class Referee:
         self.round += 1
         best = max(self.scores)
         if best >= self.rules.target and self.scores.count(best) == 1:
-            self.over, self.winner = True, self.scores.index(best)
+            self.over = True
+            self.winner = self.scores.index(best)
         elif self.round >= self.rules.max_rounds:
             self.over = True
         else:
@@ -264,7 +272,8 @@ class Referee:
         """Take the outcome of a shuffle or a deal from a position, having checked that it is a possible one."""
         if self.waiting_for == "shuffle":
             assert sorted(cards["stock"]) == sorted(self.pile[:-1]), "the new stock is not the pile less its top"
-            self.stock, self.pile = list(cards["stock"]), self.pile[-1:]
+            self.stock = list(cards["stock"])
+            self.pile = self.pile[-1:]
         else:
             self._deal(cards)
         self.waiting_for = None
@@ -275,7 +284,10 @@ class Referee:
         assert sorted(dealt) == sorted(PACK * self.rules.decks + [JOKER] * self.rules.jokers), "the deal is no deck"
         assert [len(hand) for hand in self.hands] == [self.rules.hand_size for _ in self.seats], "wrong hand sizes"
         assert len(self.pile) == 1, "the pile does not start with one card"
-        self.melds, self.owners = [], []
-        self.player, self.phase = self.round % len(self.seats), "draw"
-        self.opened, self.first_turn = [False for _ in self.seats], [True for _ in self.seats]
+        self.melds = []
+        self.owners = []
+        self.player = self.round % len(self.seats)
+        self.phase = "draw"
+        self.opened = [False for _ in self.seats]
+        self.first_turn = [True for _ in self.seats]
         self.stock_outs = 0

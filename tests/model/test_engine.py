@@ -84,7 +84,8 @@ MISTAKES = {
 
 @pytest.mark.parametrize(("right", "wrong"), MISTAKES.values(), ids=MISTAKES)
 def test_a_wrong_model_is_found_out(right, wrong):
-    source, module = inspect.getsource(referee), {}
+    source = inspect.getsource(referee)
+    module = {}
     assert source.count(right) == 1
     exec(source.replace(right, wrong), module)
     with pytest.raises(Difference):

@@ -33,7 +33,8 @@ def _know_too_much(game):
 
 
 def _owe_the_impossible(game):
-    game["table"]["phase"], game["table"]["owes"] = 1, True
+    game["table"]["phase"] = 1
+    game["table"]["owes"] = True
 
 
 def _forget_the_stall(game):

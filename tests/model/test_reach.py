@@ -104,8 +104,10 @@ def test_whole_melds_are_reachable_beside_other_melds_and_under_a_duty():
 
 
 def test_ids_alone_fail_exactly_when_every_route_has_a_lay_off_that_an_older_meld_wants():
-    hand, outcomes = ["3H", "4H", "5H", "6H", "7H", "8H", "6C", "6D", "6S", JOKER], Counter()
-    melds, rules = whole_melds(hand, ACE_TO_ACE, sets=True), Rules.preset("danish", decks=2)
+    hand = ["3H", "4H", "5H", "6H", "7H", "8H", "6C", "6D", "6S", JOKER]
+    outcomes = Counter()
+    melds = whole_melds(hand, ACE_TO_ACE, sets=True)
+    rules = Rules.preset("danish", decks=2)
     for older in melds:
         position = {"hands": [[*hand, "KC"], ["KC"]], "pile": [], "phase": "play"}
         game = Game.from_position(rules, position | {"melds": [{"cards": older, "owners": [1] * len(older)}]})

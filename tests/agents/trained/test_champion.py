@@ -17,6 +17,8 @@ ODD_RULES = [
     Rules.preset("danish", 2, decks=2, jokers=4, hand_size=30, wrap=True),
     Rules.preset("pagat", 8, pile_penalty=1000, joker_swap=True, closing_discard=True, target=100_000),
     Rules.preset("swedish", 3, sets=False, hand_size=1, reshuffles=0, target=1),
+    Rules.preset("danish", 2, top_must_be_laid=True, pile_penalty=5, aces="high"),
+    Rules.preset("pagat", 2, top_must_be_laid=True, top_only=True, aces="low"),
 ]
 
 
