@@ -1,6 +1,5 @@
 """Many games stepped in one compiled call."""
 
-import functools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,13 +7,20 @@ from numpy.typing import ArrayLike
 
 from rummy500.env.compact import packed_size
 from rummy500.env.engine.actions import ACTION_COUNT, NO_ACTION
-from rummy500.env.engine.batched import ALL_LEGAL, first_illegal, pick_random, step_games, take_mover_views
+from rummy500.env.engine.batched import (
+    ALL_LEGAL,
+    accept_legal,
+    pick_random,
+    publish_legal,
+    step_games,
+    take_mover_views,
+)
 from rummy500.env.engine.state import VIEW, Array
 from rummy500.env.engine.streams import derive_seeds, new_streams
 from rummy500.env.errors import IllegalActionError, Rummy500Error, checked_seed, one_of, shown, whole_number
 from rummy500.env.game import Game, View, game_of
 from rummy500.env.game_arrays import Positions, copy_of, games_from_positions
-from rummy500.env.history import MoveLog, checked_history_length
+from rummy500.env.history import StepLog, checked_history_length
 from rummy500.env.observation import observation_size
 from rummy500.env.options import episode_code, reward_code
 from rummy500.env.refusals import checked_action, refusal
@@ -24,6 +30,7 @@ from rummy500.env.threads import Threads
 from rummy500.env.view import view_of
 
 MAX_GAMES = 1_000_000
+_INT64 = np.dtype(np.int64)
 
 
 class BatchStep(NamedTuple):
@@ -81,11 +88,13 @@ class BatchEnv:
         self._games: Array | None = None
         self._legal = _Legal(
             actions=np.zeros(size * ACTION_COUNT, np.int16),
-            starts=np.zeros(size, np.int64),
-            counts=np.zeros(size, np.int64),
+            starts=np.zeros(size, np.int32),
+            counts=np.zeros(size, np.int16),
         )
         dense_rows = 0 if self._compact else size
         self._packed = np.zeros((size - dense_rows, packed_size(self._rules.players)), np.uint8)
+        self._actions = np.zeros(len(self._packed) * ACTION_COUNT, np.int16)
+        self._offsets = np.zeros(size + 1, np.int64)
         self._out = BatchStep(
             observation=np.zeros((dense_rows, observation_size(self._rules.players)), np.float32),
             action_mask=np.zeros((dense_rows, ACTION_COUNT), np.int8),
@@ -109,7 +118,7 @@ class BatchEnv:
         if not self._history_length:
             raise Rummy500Error("Say how many moves the array should hold, as in BatchEnv(size, history=16).")
         movers = self._started()["table"]["player"]
-        return self._log.latest(np.arange(self._size, dtype=np.int64), movers, self._history_length)
+        return self._log.latest(movers, self._history_length)
 
     def reset(self, seed: int | None = None, positions: Positions | None = None) -> Any:
         """Start every game, from its position if it has one. Game i's cards depend only on that, the seed and i.
@@ -119,19 +128,20 @@ class BatchEnv:
         seed = checked_seed(seed)
         self._games = games_from_positions(self._rules, positions, derive_seeds(seed, self._size))
         self._streams = new_streams(seed, self._size, first=MAX_GAMES)
-        self._log = MoveLog(self._size, self._rules.players)
-        self._log_room = 0
-        return self._play(np.full(self._size, NO_ACTION, np.int64))
+        self._log = StepLog(self._size, self._rules.players)
+        self._accepted = np.full(self._size, NO_ACTION, np.int16)
+        return self._play()
 
     def step(self, actions: ArrayLike) -> Any:
         """Play one action in every game. If any is illegal, this raises and no game changes."""
         self._started()
-        return self._play(self._checked(actions))
+        self._accept(actions)
+        return self._play()
 
     def random_actions(self) -> Array:
         """A legal action for each game, chosen uniformly. They follow from the seed of `reset`."""
         self._started()
-        actions = np.empty(self._size, np.int64)
+        actions = np.empty(self._size, _INT64)
         pick_random(*self._legal, self._streams, actions)
         return actions
 
@@ -156,42 +166,41 @@ class BatchEnv:
             raise Rummy500Error("The batch has no games yet. Call reset() first.")
         return self._games
 
-    def _checked(self, actions: ArrayLike) -> Array:
-        moves = whole_actions(actions, self._size)
-        index = first_illegal(*self._legal, moves)
+    def _accept(self, actions: Any) -> None:
+        # After the caller's work a NumPy call costs as much as dozens of games, so the usual array is taken as it is.
+        is_usual = type(actions) is np.ndarray and actions.dtype is _INT64 and actions.flags.carray
+        if not (is_usual and actions.shape == (self._size,)):
+            actions = whole_actions(actions, self._size)
+        index = accept_legal(*self._legal, actions, self._accepted)
         if index != ALL_LEGAL:
-            action = checked_action(int(moves[index]), f"Game {index}'s action")
+            action = checked_action(int(actions[index]), f"Game {index}'s action")
             error = refusal(self.view(index), action)
             raise IllegalActionError(f"Game {index}: {error}", error.rule)
-        return moves
 
-    def _play(self, moves: Array) -> BatchStep | CompactStep:
-        self._log_room = (self._log_room or self._log.make_room()) - 1
-        outcome = self._out[2:]  # From `player` on, which both outputs have.
-        work = functools.partial(
-            step_games,
-            self._started(),
-            moves,
-            self._episode,
-            self._reward,
-            self._log.moves,
-            self._log.lengths,
-            *self._legal,
-            self._out.observation,
-            self._out.action_mask,
-            self._packed,
-            self._packed.view(np.int64),
-            self._packed.view(np.float32),
-            *outcome,
-        )
-        stretches = self._threads.share(work, self._size)
+    def _play(self) -> BatchStep | CompactStep:
+        self._log.start_step()
+        self._threads.share(self._play_stretch, self._size)
         # The caller gets views, so that reshaping or retyping one in place cannot mislead the compiled code.
         if not self._compact:
             return BatchStep(*[array.view() for array in self._out])
-        actions = np.concatenate([self._legal.actions[start:stop] for start, stop in stretches])
-        offsets = np.zeros(self._size + 1, np.int64)
-        np.add.accumulate(self._legal.counts, out=offsets[1:])
-        return CompactStep(self._packed.view(), actions, offsets, *[array.view() for array in outcome])
+        actions = self._actions[: publish_legal(*self._legal, self._actions, self._offsets)]
+        outcome = [array.view() for array in self._out[2:]]
+        return CompactStep(self._packed.view(), actions, self._offsets.view(), *outcome)
+
+    def _play_stretch(self, start: int, stop: int) -> None:
+        step_games(
+            self._started(),
+            self._accepted,
+            self._episode,
+            self._reward,
+            self._log.current_row(),
+            self._log.lengths,
+            *self._legal,
+            self._packed,
+            *self._out,
+            start,
+            stop,
+        )
 
 
 def whole_actions(actions: ArrayLike, count: int) -> Array:
@@ -219,9 +228,3 @@ def mover_views(games: Array, rows: Array) -> Array:
 def batch_records(batch: BatchEnv) -> Array:
     """The batch's array of engine records, for our compiled code to read."""
     return batch._started()
-
-
-def batch_log(batch: BatchEnv) -> MoveLog:
-    """The moves of the batch's games, to read."""
-    batch._started()
-    return batch._log

@@ -21,21 +21,36 @@ PACKED_MOVES: list[list[PackedHistory]] = _CODES.view("V2").T.tolist()  # By sea
 
 
 @kernel
+def move_code(seat: int, action: int) -> int:
+    return action * MAX_SEATS + seat
+
+
+@kernel
 def log_move(moves: Array, lengths: Array, row: int, seat: int, action: int) -> None:
     """The row must have room."""
-    moves[row, lengths[row]] = action * MAX_SEATS + seat
+    moves[row, lengths[row]] = move_code(seat, action)
     lengths[row] += 1
+
+
+@kernel
+def _write_move(move: int, viewer: int, players: int, out: Array) -> None:
+    out[0] = (move % MAX_SEATS - viewer) % players
+    out[1] = move // MAX_SEATS
 
 
 @entry
 def _write_latest(moves: Array, lengths: Array, rows: Array, viewers: Array, players: int, out: Array) -> None:
-    count = out.shape[1]
     for i in range(len(rows)):
         length = lengths[rows[i]]
-        for back in range(1, min(length, count) + 1):
-            move = moves[rows[i], length - back]
-            out[i, count - back, 0] = (move % MAX_SEATS - viewers[i]) % players
-            out[i, count - back, 1] = move // MAX_SEATS
+        for back in range(1, min(length, out.shape[1]) + 1):
+            _write_move(moves[rows[i], length - back], viewers[i], players, out[i, -back])
+
+
+@entry
+def _write_latest_steps(moves: Array, lengths: Array, viewers: Array, players: int, out: Array) -> None:
+    for i in range(len(lengths)):
+        for back in range(1, min(lengths[i], out.shape[1]) + 1):
+            _write_move(moves[-back, i], viewers[i], players, out[i, -back])
 
 
 def packed_history(history: History | PackedHistory | None) -> PackedHistory | None:
@@ -73,12 +88,11 @@ class MoveLog:
         for row, each in zip(rows.tolist(), moves, strict=True):
             self.moves[row, : len(each)] = each
 
-    def make_room(self) -> int:
-        """Make sure that every row can take one more move, and return how many all of them can take."""
+    def make_room(self) -> None:
+        """Make sure that every row can take one more move."""
         longest = int(self.lengths.max(initial=0))
         if longest >= self.moves.shape[1]:
             self.moves = np.pad(self.moves, ((0, 0), (0, longest)))
-        return self.moves.shape[1] - longest
 
     def take(self, rows: Array) -> "MoveLog":
         """A log of its own with copies of these rows."""
@@ -98,4 +112,37 @@ class MoveLog:
         out = np.full((len(rows), count, 2), NO_MOVE, np.int16)
         rows = np.ascontiguousarray(rows, np.int64)
         _write_latest(self.moves, self.lengths, rows, np.ascontiguousarray(viewers, np.int64), self.players, out)
+        return out
+
+
+class StepLog:
+    """For games that all move at once: a row of moves for each step, which is far cheaper to write than a `MoveLog`."""
+
+    def __init__(self, size: int, players: int) -> None:
+        self.players = players
+        self.lengths = np.zeros(size, np.int32)  # How many of the latest steps belong to each game's round.
+        self._moves = np.zeros((0, size), np.int16)
+        self._steps = 0
+
+    def start_step(self) -> None:
+        """Add a row, and if need be drop those that belong to no game's round."""
+        if self._steps == len(self._moves):
+            longest = int(self.lengths.max())
+            needed = self._moves[self._steps - longest :]
+            self._moves = np.zeros((longest + max(longest, _FIRST_CAPACITY), len(self.lengths)), np.int16)
+            self._moves[:longest] = needed
+            self._steps = longest
+        self._steps += 1
+
+    def current_row(self) -> Array:
+        """Where compiled code writes each game's `move_code`. It also keeps `lengths`."""
+        return self._moves[self._steps - 1]
+
+    def packed(self, game: int) -> PackedHistory:
+        return self._moves[self._steps - self.lengths[game] : self._steps, game].tobytes()
+
+    def latest(self, viewers: Array, count: int) -> Array:
+        """As `MoveLog.latest`, for every game."""
+        out = np.full((len(viewers), count, 2), NO_MOVE, np.int16)
+        _write_latest_steps(self._moves[: self._steps], self.lengths, viewers.astype(np.int64), self.players, out)
         return out

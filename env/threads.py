@@ -22,9 +22,9 @@ class Threads:
 
     def share(self, work: Callable[[int, int], T], size: int) -> list[T]:
         """Call `work(start, stop)` on each thread's stretch of `range(size)`, and return the results in order."""
-        shares = min(self.count, size)
-        if shares <= 1:
+        if self.count == 1 or size <= 1:
             return [work(0, size)]
+        shares = min(self.count, size)
         own, *others = itertools.pairwise(size * part // shares for part in range(shares + 1))
         pool = self._running_pool()
         jobs = [pool.submit(work, *stretch) for stretch in others]

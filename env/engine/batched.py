@@ -2,40 +2,74 @@
 
 import numpy as np
 
-from rummy500.env.engine.actions import ACTION_COUNT, NO_ACTION
+from rummy500.env.engine.actions import ACTION_COUNT, ACTIONS, NO_ACTION
 from rummy500.env.engine.compact import pack_observation
-from rummy500.env.engine.episodes import MOVED, TERMINATED, TRUNCATED, advance, restart
-from rummy500.env.engine.intrinsics import prefetch
+from rummy500.env.engine.episodes import DEALT, MOVED, TERMINATED, TRUNCATED, advance, restart
+from rummy500.env.engine.intrinsics import lowest, prefetch
 from rummy500.env.engine.jit import entry, kernel
-from rummy500.env.engine.legal import list_legal, mover_hand
+from rummy500.env.engine.legal import is_listed, list_legal, mover_hand
 from rummy500.env.engine.observe import write_mask, write_observation
 from rummy500.env.engine.sampling import fill_view
-from rummy500.env.engine.state import CARDS, Array, Record, as_int
+from rummy500.env.engine.state import CARDS, MELD, Array, Record, as_int, record
 from rummy500.env.engine.streams import below
-from rummy500.env.history import log_move
+from rummy500.env.history import move_code
 
 ALL_LEGAL = -1
 _BUSY_BYTES = 320  # The start of a table, as far as its second seat.
 _TWO_HANDS_BYTES = 2 * CARDS.itemsize
-_GAMES_AHEAD = 4
+_FIRST_MELDS_BYTES = 5 * MELD.itemsize
+_GAMES_AHEAD = 3
+_CARD = record(card=np.int8)  # Only a record can be prefetched.
+_USUAL_LIST = 16
 
 
 @entry
-def first_illegal(legal: Array, starts: Array, counts: Array, actions: Array) -> int:
+def accept_legal(legal: Array, starts: Array, counts: Array, actions: Array, accepted: Array) -> int:
+    """Copy the actions as far as they are legal. Returns the first game whose action is not, or ALL_LEGAL."""
     for i in range(len(actions)):
-        found = False
-        for place in range(starts[i], starts[i] + counts[i]):
-            found |= legal[np.uint64(place)] == actions[i]
-        if not found:
+        listed = legal[starts[i] :]
+        count = as_int(counts[i])
+        if not (_is_among_first(listed, count, actions[i]) or is_listed(listed, count, actions[i])):
             return i
+        accepted[i] = actions[i]
     return ALL_LEGAL
 
 
 @kernel
-def _prefetch_game(game: Record) -> None:
+def _is_among_first(listed: Array, count: int, action: int) -> bool:
+    """A loop of fixed length has no branch for the processor to guess wrong, and few lists are longer."""
+    matches = 0
+    for place in range(_USUAL_LIST):
+        matches |= int(listed[place] == action) << place
+    return matches != 0 and lowest(matches) < count
+
+
+@kernel
+def _prefetch_table(game: Record) -> None:
     """The caller's work pushes the records out of the cache between steps."""
     prefetch(game.table, _BUSY_BYTES)
     prefetch(game.hands[0], _TWO_HANDS_BYTES)
+
+
+@kernel
+def _prefetch_move(game: Record, action: int) -> None:
+    """What a move may touch beyond that. The table says where, so it must have arrived."""
+    table = game.table
+    prefetch(ACTIONS[action], 1)
+    prefetch(game.stock.view(_CARD)[table.stock_size - 1], 1)
+    prefetch(table.pile.view(_CARD)[table.pile_size - 1], 1)
+    prefetch(table.melds[0], _FIRST_MELDS_BYTES)
+
+
+@kernel
+def _play_on(game: Record, action: int, episode: int, reward: int, rewards: Array) -> int:
+    """`advance`, and start again if the episode ends. NO_ACTION stands for the deal of a reset."""
+    for seat in range(len(rewards)):
+        rewards[seat] = 0
+    outcome = DEALT if action == NO_ACTION else advance(game, action, episode, reward, rewards)
+    if outcome >= TERMINATED:
+        restart(game)
+    return outcome
 
 
 @entry
@@ -49,58 +83,68 @@ def step_games(
     legal: Array,
     legal_starts: Array,
     legal_counts: Array,
+    packed: Array,
     observations: Array,
     masks: Array,
-    packed: Array,
-    packed_boards: Array,
-    packed_numbers: Array,
     players: Array,
     rewards: Array,
     done: Array,
     truncated: Array,
     start: int,
     stop: int,
-) -> tuple[int, int]:
-    """Play each game's action, unless it is NO_ACTION, and observe the game while it is still in the cache.
+) -> None:
+    """Play each game's action, and observe the game while it is still in the cache.
 
-    Either `packed` or `observations` has no rows. The legal actions lie end to end, and this returns where.
+    Either `packed` or `observations` has no rows. The legal actions lie end to end, in this stretch's room.
     """
     listed = start * ACTION_COUNT
     for i in range(start, stop):
+        ahead = min(i + _GAMES_AHEAD, stop - 1)
+        _prefetch_table(games[min(ahead + _GAMES_AHEAD, stop - 1)])
+        _prefetch_move(games[ahead], as_int(actions[ahead]))
+
         game = games[i]
-        table = game.table
-        _prefetch_game(games[min(i + _GAMES_AHEAD, stop - 1)])
-        for seat in range(rewards.shape[1]):
-            rewards[i, seat] = 0
-        outcome = MOVED
-        if actions[i] != NO_ACTION:
-            log_move(moves, move_counts, i, as_int(table.player), actions[i])
-            outcome = advance(game, actions[i], episode, reward, rewards[i])
-        if outcome != MOVED:
-            move_counts[i] = 0
-        if outcome >= TERMINATED:
-            restart(game)
+        action = as_int(actions[i])
+        moves[i] = move_code(as_int(game.table.player), action)
+        outcome = _play_on(game, action, episode, reward, rewards[i])
+        move_counts[i] = move_counts[i] + 1 if outcome == MOVED else 0
         done[i] = outcome >= TERMINATED
         truncated[i] = outcome == TRUNCATED
-        players[i] = table.player
+        players[i] = game.table.player
+
         hand = mover_hand(game)
-        own_legal = legal[listed:]
-        count = list_legal(table, hand, own_legal)
+        count = list_legal(game.table, hand, legal[listed:])
+        if len(packed):
+            pack_observation(game.table, hand, packed[i])
+        else:
+            write_observation(game.table, hand, as_int(game.table.player), observations[i])
+            write_mask(legal[listed:], count, masks[i])
         legal_starts[i] = listed
         legal_counts[i] = count
         listed += count
-        if len(packed):
-            pack_observation(table, hand, packed[i], packed_boards[i], packed_numbers[i])
-        else:
-            write_observation(table, hand, as_int(table.player), observations[i])
-            write_mask(own_legal, count, masks[i])
-    return start * ACTION_COUNT, listed
+
+
+@entry
+def publish_legal(legal: Array, starts: Array, counts: Array, out: Array, offsets: Array) -> int:
+    """Copy the legal actions, without the gaps between the threads' stretches, and return their number."""
+    total = 0
+    copied = 0
+    offsets[0] = 0
+    for i in range(len(counts)):
+        total += counts[i]
+        offsets[i + 1] = total
+        end = starts[i] + counts[i]
+        if i + 1 == len(counts) or starts[i + 1] != end:
+            for place in range(copied, total):
+                out[np.uint64(place)] = legal[np.uint64(place + end - total)]
+            copied = total
+    return total
 
 
 @entry
 def pick_random(legal: Array, starts: Array, counts: Array, streams: Array, out: Array) -> None:
     for i in range(len(out)):
-        out[i] = legal[starts[i] + below(streams[i], counts[i])]
+        out[i] = legal[starts[i] + below(streams[i], as_int(counts[i]))]
 
 
 @entry

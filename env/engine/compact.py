@@ -29,8 +29,21 @@ def _put_cards(boards: Array, at: int, cards: Cards) -> int:
 
 
 @kernel
-def _pack_boards(table: Record, hand: Cards, boards: Array) -> int:
+def _pack_seats(table: Record, boards: Array, at: int) -> int:
+    """Every seat's known cards, and then every seat's discards."""
+    players = as_int(table.rules.players)
+    discards_at = at + 2 * players
     seat = as_int(table.player)
+    for _ in range(players):
+        other = table.seats[np.uint64(seat)]
+        at = _put_cards(boards, at, load(other.known))
+        discards_at = _put_board(boards, discards_at, other.discarded)
+        seat = seat_after(table, seat, 1)
+    return discards_at
+
+
+@kernel
+def _pack_boards(table: Record, hand: Cards, boards: Array) -> int:
     at = _put_cards(boards, 0, hand)
     at = _put_cards(boards, at, load(table.pile_cards))
     at = _put_cards(boards, at, load(table.melded))
@@ -38,10 +51,7 @@ def _pack_boards(table: Record, hand: Cards, boards: Array) -> int:
     at = _put_board(boards, at, table.wants.high)
     at = _put_board(boards, at, table.wants.sets)
     at = _put_board(boards, at, joker_places(table))
-    for offset in range(as_int(table.rules.players)):
-        at = _put_cards(boards, at, load(table.seats[seat_after(table, seat, offset)].known))
-    for offset in range(as_int(table.rules.players)):
-        at = _put_board(boards, at, table.seats[seat_after(table, seat, offset)].discarded)
+    at = _pack_seats(table, boards, at)
     at = _put_cards(boards, at, load(table.recycled))
     at = _put_cards(boards, at, load(table.duty_cards))
     banned = banned_card(table, hand)
@@ -62,8 +72,8 @@ def _pack_depths(table: Record, row: Array, at: int) -> None:
 
 
 @kernel
-def pack_observation(table: Record, hand: Cards, row: Array, boards: Array, numbers: Array) -> None:
-    """Write what the mover sees. The three arrays are the same row as uint8, int64 and float32."""
-    depths_at = BOARD_BYTES * _pack_boards(table, hand, boards)
+def pack_observation(table: Record, hand: Cards, row: Array) -> None:
+    """Write what the mover sees."""
+    depths_at = BOARD_BYTES * _pack_boards(table, hand, row.view(np.int64))
     _pack_depths(table, row, depths_at)
-    write_numbers(numbers, (depths_at + MAX_CARDS) // NUMBER_BYTES, table, as_int(table.player))
+    write_numbers(row.view(np.float32), (depths_at + MAX_CARDS) // NUMBER_BYTES, table, as_int(table.player))
