@@ -1,5 +1,6 @@
 """One match, and what one seat may know of it. Each can make the other, so they share a module."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -22,11 +23,12 @@ from rummy500.env.formats import describe
 from rummy500.env.formats.describe import seats_of
 from rummy500.env.formats.notation import board_names
 from rummy500.env.formats.text import table_text, view_text
+from rummy500.env.formats.view_dict import read_view
 from rummy500.env.game_arrays import Position, copy_of, game_from_position, new_games, seat_view
 from rummy500.env.history import PACKED_MOVES, History, PackedHistory, packed_history, unpacked_history
 from rummy500.env.observation import observation_size
 from rummy500.env.refusals import checked_action, refusal
-from rummy500.env.rules import Rules
+from rummy500.env.rules import Rules, RulesSource
 
 
 class Game:
@@ -179,6 +181,11 @@ class View:
         view._records = records
         view._history = history
         return view
+
+    @staticmethod
+    def from_dict(values: Mapping[str, Any], rules: RulesSource | None = None) -> "View":
+        """The inverse of `to_dict`, for which `hand`, `pile` and `hand_sizes` are enough. Its history is empty."""
+        return View._of(*read_view(values, rules), b"")
 
     @property
     def _table(self) -> Record:

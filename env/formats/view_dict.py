@@ -1,0 +1,183 @@
+"""Reads what one seat can see into a view, by finding a whole position that fits it."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from rummy500.env.engine.actions import ACTIONS, FIRST_RUN
+from rummy500.env.engine.cards import JOKER, Cards
+from rummy500.env.engine.state import MAX_CARDS, MAX_SEATS, Array
+from rummy500.env.errors import PositionError, RulesError, Rummy500Error, one_of, whole_number
+from rummy500.env.formats.describe import seats_of
+from rummy500.env.formats.notation import CARD_NAMES, card_id, names_of, normal_card
+from rummy500.env.formats.position import KEYS, _fields, _items, read_position
+from rummy500.env.game_arrays import mover_has_move, seat_view
+from rummy500.env.rules import Rules, RulesSource
+
+_OWN_KEYS = ("hand", "hand_sizes", "seat", "stock_size", "laid", "rules")
+_SHARED_KEYS = tuple(key for key in KEYS if key not in ("hands", "stock"))
+_JOKER = CARD_NAMES[JOKER]
+
+
+def read_view(values: Mapping[str, Any], rules: RulesSource | None) -> tuple[Rules, Array]:
+    """The rules, and an array of one view record."""
+    try:
+        sight = _Sight(_fields("A view", values, _OWN_KEYS + _SHARED_KEYS), rules)
+        games = sight.fitting_game()
+    except RulesError:
+        raise
+    except Rummy500Error as error:
+        raise PositionError(str(error), **error.details) from None
+    return sight.rules, seat_view(games, 0, sight.seat)
+
+
+def _words(what: str, value: Any) -> list[Any]:
+    """Cards come as a list, or as text like `7h 8h joker`."""
+    return list(_items(what, value.replace(",", " ").split() if isinstance(value, str) else value))
+
+
+def _names(what: str, value: Any) -> list[str]:
+    return [CARD_NAMES[card_id(word)] for word in _words(what, value)]
+
+
+def _meld(value: Any) -> dict[str, Any]:
+    fields = _fields("A meld", value, ("cards", "owners"))
+    cards = [normal_card(word) for word in _words("A meld's cards", fields.get("cards"))]
+    owners = fields.get("owners")
+    owners = owners if isinstance(owners, list | tuple) else [owners] * len(cards)
+    return {"cards": cards, "owners": [whole_number("A meld's owner", owner, 0, MAX_SEATS - 1) for owner in owners]}
+
+
+def _has_opened(rules: Rules, melds: list[dict[str, Any]], seat: int) -> bool:
+    """A meld's main owner is taken to have opened it. Where a lay-off needs a meld, any card on the table will do."""
+    for meld in melds:
+        owned = Counter(meld["owners"])
+        if owned[seat] and (rules.layoff_needs_meld or owned[seat] == max(owned.values())):
+            return True
+    return False
+
+
+class _Sight:
+    """What a seat can see, as the parts of a position."""
+
+    def __init__(self, values: dict[str, Any], rules: RulesSource | None) -> None:
+        for key in ("hand", "pile", "hand_sizes"):
+            if key not in values:
+                raise PositionError(f"A view needs {key!r}. Add it.", fault="missing", field=key)
+        self.values = values
+        sizes = _items("hand_sizes", values["hand_sizes"])
+        players = whole_number("The number of hand_sizes, one a seat,", len(sizes), 2, MAX_SEATS)
+        if rules is None:  # Rules among the values are a preset's name or fields, never a file to open.
+            named = values.get("rules", "danish")
+            rules = named if isinstance(named, Mapping | Rules) else {"preset": named}
+        self.rules = Rules.load(rules, players)
+        self.seat = whole_number("seat", values.get("seat", 0), 0, players - 1)
+        self.mover = whole_number("player", values.get("player", self.seat), 0, players - 1)
+        self.position = self._shared_keys()
+        self.sizes = [whole_number("Each entry of hand_sizes", size, 1, MAX_CARDS) for size in sizes]
+        self.seen = [self._seen_cards(seat) for seat in range(players)]
+        self.unseen = self._unseen_cards()
+
+    def _shared_keys(self) -> dict[str, Any]:
+        """Those of a position, with what follows from the others filled in."""
+        seats = range(self.rules.players)
+        position = {key: self.values[key] for key in _SHARED_KEYS if key in self.values}
+        position["player"] = self.mover
+        for key in ("pile", "top_taken", "reshuffled"):
+            position[key] = _names(key, position.get(key, []))
+        known = _items("known", position.get("known", [[] for _ in seats]))
+        if len(known) != len(seats):
+            raise PositionError(f"known needs one entry for each of the {len(seats)} seats, not {len(known)}.")
+        position["known"] = [_names("Each entry of known", cards) for cards in known]
+        position["melds"] = [_meld(meld) for meld in _items("melds", position.get("melds", []))]
+        if position.setdefault("duty", None) is not None:
+            cards = _fields("duty", position["duty"], ("cards",)).get("cards", [])
+            position["duty"] = {"cards": _names("The duty's cards", cards)}
+        position.setdefault("opened", [_has_opened(self.rules, position["melds"], seat) for seat in seats])
+        has_drawn = position["duty"] or position["top_taken"] or not position["pile"]
+        position["phase"] = one_of("phase", position.get("phase", "play" if has_drawn else "draw"), ("draw", "play"))
+        return position
+
+    @property
+    def _duty_cards(self) -> list[str]:
+        return self.position["duty"]["cards"] if self.position["duty"] else []
+
+    def _seen_cards(self, seat: int) -> Counter[str]:
+        size = self.sizes[seat]
+        if seat == self.seat:
+            hand = _names("hand", self.values["hand"])
+            if len(hand) != size:
+                message = f"The hand has {len(hand)} cards, but hand_sizes gives seat {seat} {size}. Correct one."
+                raise PositionError(message, fault="hand_size", field="hand_sizes")
+            return Counter(hand)
+        seen = Counter(self.position["known"][seat])
+        if seat == self.mover:
+            seen |= Counter(self._duty_cards + self.position["top_taken"])
+        if seen.total() > size:
+            message = f"Seat {seat} is known to hold {seen.total()} cards, but hand_sizes gives it {size}. Correct one."
+            raise PositionError(message, fault="too_many_known", field="known", seat=seat)
+        return seen
+
+    def _unseen_cards(self) -> Counter[str]:
+        deck = Counter(dict.fromkeys(CARD_NAMES.values(), self.rules.decks) | {_JOKER: self.rules.jokers})
+        melded = [card for meld in self.position["melds"] for card in meld["cards"]]
+        placed = Counter(_JOKER if card.startswith(_JOKER) else card for card in self.position["pile"] + melded)
+        placed = sum(self.seen, placed)
+        if extra := placed - deck:
+            message = f"The deck does not hold so many of these cards: {' '.join(extra)}. Remove the extra copies."
+            raise PositionError(message, fault="too_many_copies", cards=list(extra))
+        unseen = deck - placed
+        hidden = sum(self.sizes) - sum(seen.total() for seen in self.seen)
+        if hidden > unseen.total():
+            message = f"The other hands need {hidden} unseen cards, but {unseen.total()} are left. Lower hand_sizes."
+            raise PositionError(message, fault="too_few_cards", field="hand_sizes")
+        return unseen
+
+    def fitting_game(self) -> Array:
+        """One game that looks like this. A view that fits none could not be sampled."""
+        if self._deal(Counter()) is None:
+            raise PositionError("Too few of the reshuffled cards are unseen to make up the stock. Correct reshuffled.")
+        for wanted in self._ways_to_move():
+            if cards := self._deal(wanted):
+                games = read_position(self.rules, self.position | cards, 0)
+                if mover_has_move(games):
+                    self._check_totals(games)
+                    return games
+        message = f"Seat {self.mover} can have no legal move. Change its cards or its duty."
+        raise PositionError(message, fault="no_move", seat=self.mover)
+
+    def _ways_to_move(self) -> Iterator[Counter[str]]:
+        """Hidden cards that might give the mover a move, starting with none in particular."""
+        yield Counter()
+        seen = self.seen[self.mover]
+        hidden = self.sizes[self.mover] - seen.total()
+        for real, jokers in dict.fromkeys(ACTIONS[["real", "jokers"]][FIRST_RUN:].tolist() if hidden else []):
+            spent = Counter(names_of(Cards(real, 0, jokers)))
+            if self._duty_cards and not spent.keys() & set(self._duty_cards):
+                continue
+            # A meld that must mix the pile with the hand may do so by a second copy of a card.
+            for wanted in (spent - seen, *(spent - seen + Counter([card]) for card in spent if card in seen)):
+                if wanted.total() <= hidden and wanted <= self.unseen:
+                    yield wanted
+
+    def _deal(self, wanted: Counter[str]) -> dict[str, Any] | None:
+        """The hands and the stock, with these cards for the mover. None if that leaves no possible stock."""
+        pool = self.unseen - wanted
+        for_stock = pool & Counter(self.position["reshuffled"])
+        cards = [*(pool - for_stock).elements(), *for_stock.elements()]
+        hands = [list(seen.elements()) for seen in self.seen]
+        hands[self.mover] += wanted.elements()
+        for seat in sorted(range(len(hands)), key=lambda seat: seat != self.mover):
+            while len(hands[seat]) < self.sizes[seat]:
+                hands[seat].append(cards.pop(0))
+        if self.position["reshuffled"] and len(cards) > for_stock.total():
+            return None
+        return {"hands": hands, "stock": cards}
+
+    def _check_totals(self, games: Array) -> None:
+        table = games[0]["table"]
+        for key, total in (("stock_size", int(table["stock_size"])), ("laid", seats_of(table)["laid"].tolist())):
+            given = self.values.get(key, total)
+            if (list(given) if isinstance(given, tuple) else given) != total:
+                message = f"The cards make {key} {total}. Correct them, or leave {key} out."
+                raise PositionError(message, fault="wrong_total", field=key)
