@@ -13,7 +13,7 @@ import click
 def command(seconds: float, skip_compile: bool, as_json: bool) -> None:
     """Measure speed, beside other card-game environments.
 
-    It takes about two minutes and 1.5 GB of memory. The other environments come with the bench extra.
+    It takes about three minutes and 1.5 GB of memory. The other environments come with the bench extra.
     """
     if math.isnan(seconds):
         raise click.BadParameter("nan is not in the range 0.01<=x<=600.", param_hint="'--seconds'")

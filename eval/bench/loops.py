@@ -3,14 +3,15 @@
 import contextlib
 import itertools
 import warnings
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from random import Random
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from rummy500.agents import load_agent
 from rummy500.agents.baselines.levels import Baseline
-from rummy500.env import BatchEnv, Game, env
+from rummy500.env import BatchEnv, Game, View, env
 from rummy500.env.engine.streams import new_streams
 from rummy500.env.game import game_records
 from rummy500.eval.bench.calls import play_on
@@ -19,6 +20,7 @@ from rummy500.eval.evaluation import evaluate
 Loop: TypeAlias = Generator[int, None, None]
 
 CHUNK = 500  # Steps between looks at the clock.
+_USUAL_HANDS = 8
 _SETTLING_STEPS = 50  # New games all draw and discard in time, which the processor would predict.
 
 
@@ -83,7 +85,7 @@ def rlcard_gin_rummy() -> Loop:
     table = rlcard.make("gin-rummy", {"seed": 0})
     random = Random(0).random
     while True:
-        (state, _) = table.reset()
+        state, _ = table.reset()
         steps = 0
         while not table.is_over():
             legal = list(state["legal_actions"])
@@ -92,8 +94,8 @@ def rlcard_gin_rummy() -> Loop:
         yield steps
 
 
-def batch(size: int, players: int = 2, threads: int = 1) -> Loop:
-    with contextlib.closing(BatchEnv(size, players=players, threads=threads)) as games:
+def batch(size: int, players: int = 2, threads: int = 1, output: str = "dense") -> Loop:
+    with contextlib.closing(BatchEnv(size, players=players, threads=threads, output=output)) as games:
         games.reset(seed=0)
         for step in itertools.count():
             games.step(games.random_actions())
@@ -137,3 +139,34 @@ def sample() -> Loop:
         for seed in range(CHUNK):
             view.sample(seed)
         yield CHUNK
+
+
+def usual_hands() -> list[View]:
+    """The first decisions after a draw in a game of Svær against Svær."""
+    game = Game(seed=0)
+    agent = Baseline("svaer", seed=0)
+    views: list[View] = []
+    while len(views) < _USUAL_HANDS:
+        view = game.view()
+        if view.phase == "play":
+            views.append(view)
+        game.apply(agent.act(view))
+    return views
+
+
+def largest_hand() -> list[View]:
+    """The mover holds every card but the opponent's last."""
+    game = Game(seed=0)
+    deal = game.position()
+    last, *others = [*deal["stock"], *deal["pile"], *deal["hands"][0], *deal["hands"][1]]
+    position = {"hands": [others, [last]], "stock": [], "pile": [], "phase": "play", "first_turn": [False, False]}
+    return [Game.from_position(game.rules, position).view()]
+
+
+def advice(hands: Callable[[], list[View]]) -> Loop:
+    champion: Any = load_agent("champion")
+    views = hands()
+    while True:
+        for view in views:
+            champion.advise(view)
+        yield len(views)

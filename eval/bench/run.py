@@ -4,28 +4,23 @@ import contextlib
 import os
 import platform
 import statistics
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Callable
 from importlib import metadata
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from rummy500.env.engine.state import GAME
 from rummy500.eval.bench import loops
+from rummy500.eval.bench.starts import start_up_times
 
 FORMAT = 1
 TURNS = 7  # Loops take turns, so that a slow spell of the machine hits them all alike.
-STARTS = 3
 REFERENCE = "openspiel"
+CALLERS_BYTES = 32 * 2**20  # A learner that runs between steps pushes the games out of the processor's caches.
 _LIBRARIES = ("rummy500", "numba", "numpy", "open_spiel", "rlcard", "pettingzoo")
-_FIRST_STEP = "from rummy500.env import env; e = env(); e.reset(); e.last(); e.step(0)"
-_FIRST_MOVE = (
-    "from rummy500.agents import load_agent; from rummy500.env import Game; "
-    "g = Game(); g.apply(load_agent('svaer').act(g.view()))"
-)
 
 
 class Line(NamedTuple):
@@ -35,6 +30,11 @@ class Line(NamedTuple):
     unit: str = "steps"
     baseline: str | None = REFERENCE  # The key of the line that its ratio is to.
     peer: bool = False
+    callers_work: bool = False  # An untimed pass over CALLERS_BYTES comes before each step.
+
+
+def _batch_line(key: str, label: str, size: int, baseline: str = REFERENCE, **options: Any) -> Line:
+    return Line(key, label, loops.batch(size, **options), baseline=baseline, callers_work=True)
 
 
 def _core_lines() -> list[Line]:
@@ -47,8 +47,12 @@ def _core_lines() -> list[Line]:
         Line("aec", "env()", loops.our_aec()),
         Line("aec_sampler", "env(), with action_space.sample(mask)", loops.our_aec(gymnasium_sampler=True)),
         Line("aec_8", "env(), 8 players, two decks", loops.our_aec(players=8)),
-        Line("batch", "BatchEnv, 1,024 games", loops.batch(1024)),
-        Line("batch_8", "BatchEnv, 1,024 games, 8 players", loops.batch(1024, players=8)),
+        _batch_line("compact", "BatchEnv, compact, 1,024 games", 1024, output="compact"),
+        _batch_line("compact_16384", "BatchEnv, compact, 16,384 games", 16_384, output="compact"),
+        _batch_line("batch", "BatchEnv, dense, 1,024 games", 1024),
+        _batch_line("batch_16384", "BatchEnv, dense, 16,384 games", 16_384),
+        _batch_line("batch_8", "BatchEnv, dense, 1,024 games, 8 players", 1024, players=8),
+        Line("batch_alone", "BatchEnv, dense, 1,024 games, no caller's work", loops.batch(1024)),
         Line("svaer", "Svær against Svær", loops.svaer_against_svaer()),
         Line("clone", "game.clone()", loops.clone(), "calls", None),
         Line("sample", "view.sample()", loops.sample(), "calls", None),
@@ -57,17 +61,24 @@ def _core_lines() -> list[Line]:
 
 def _size_lines() -> list[Line]:
     return [
-        Line(f"size_{size}", f"BatchEnv, {size:,} games", loops.batch(size), baseline="size_1000")
+        _batch_line(f"size_{size}", f"BatchEnv, dense, {size:,} games", size, "size_1000")
         for size in (1000, 10_000, 100_000)
     ]
 
 
 def _thread_lines() -> list[Line]:
     return [
-        Line("batch_1", "BatchEnv, 4,096 games, one thread", loops.batch(4096), baseline="batch_1"),
-        Line("batch_2", "BatchEnv, 4,096 games, two threads", loops.batch(4096, threads=2), baseline="batch_1"),
+        _batch_line("batch_1", "BatchEnv, dense, 4,096 games, one thread", 4096, "batch_1"),
+        _batch_line("batch_2", "BatchEnv, dense, 4,096 games, two threads", 4096, "batch_1", threads=2),
         Line("evaluate_1", "evaluate Svær, one thread", loops.evaluation(1), "matches", "evaluate_1"),
         Line("evaluate_2", "evaluate Svær, two threads", loops.evaluation(2), "matches", "evaluate_1"),
+    ]
+
+
+def _advice_lines() -> list[Line]:
+    return [
+        Line("advise", "usual hands", loops.advice(loops.usual_hands), "calls", "advise"),
+        Line("advise_largest", "the largest legal hand", loops.advice(loops.largest_hand), "calls", "advise"),
     ]
 
 
@@ -82,11 +93,20 @@ def _is_ready(line: Line) -> bool:
     return True
 
 
-def _rate(loop: loops.Loop, seconds: float, clock: Callable[[], float]) -> float:
-    began = clock()
-    done = next(loop)
-    while (spent := clock() - began) < seconds:
-        done += next(loop)
+def _rate(line: Line, seconds: float, clock: Callable[[], float]) -> float:
+    """The caller's work counts towards the length of the turn, but not against the line."""
+    memory = np.ones(CALLERS_BYTES if line.callers_work else 0, np.uint8)
+    done = 0
+    spent = 0.0
+    now = began = clock()
+    while now - began < seconds:
+        if line.callers_work:
+            memory += 1
+            now = clock()
+        before = now
+        done += next(line.loop)
+        now = clock()
+        spent += now - before
     return done / spent
 
 
@@ -96,7 +116,7 @@ def measure(lines: list[Line], seconds: float, clock: Callable[[], float]) -> li
     for _ in range(TURNS):
         for line in lines:
             if line.key in rates:
-                rates[line.key].append(_rate(line.loop, seconds / TURNS, clock))
+                rates[line.key].append(_rate(line, seconds / TURNS, clock))
     rows = []
     for line in lines:
         line.loop.close()
@@ -107,35 +127,8 @@ def measure(lines: list[Line], seconds: float, clock: Callable[[], float]) -> li
             "range": [min(own), max(own)] if own else None,
             "ratio": statistics.median(own) / statistics.median(other) if own and other else None,
         }
-        rows.append({"key": line.key, "label": line.label, "unit": line.unit, "ratio_to": line.baseline} | figures)
-    return rows
-
-
-def _process_seconds(arguments: list[str], repeats: int, **variables: str) -> float | None:
-    """The median time of a new Python process, or None if it fails. Its errors go to our standard error."""
-    times = []
-    for _ in range(repeats):
-        began = time.perf_counter()
-        if subprocess.call([sys.executable, *arguments], env=os.environ | variables, stdout=subprocess.DEVNULL):
-            return None
-        times.append(time.perf_counter() - began)
-    return statistics.median(times)
-
-
-def _start_up(compile_time: bool) -> list[dict[str, Any]]:
-    runs = [
-        ("help", "rummy500 --help", ["-m", "rummy500.cli", "--help"]),
-        ("first_step", "first step of env()", ["-c", _FIRST_STEP]),
-        ("first_move", "first move by Svær", ["-c", _FIRST_MOVE]),
-    ]
-    rows = []
-    for key, label, arguments in runs:
-        cold = None
-        if compile_time and key != "help":
-            with tempfile.TemporaryDirectory() as empty:
-                cold = _process_seconds(arguments, 1, RUMMY500_CACHE_DIR=empty)
-        warm = _process_seconds(arguments, STARTS)
-        rows.append({"key": key, "label": label, "seconds": warm, "first_run_seconds": cold})
+        about = {"key": line.key, "label": line.label, "unit": line.unit, "ratio_to": line.baseline}
+        rows.append(about | {"callers_bytes": CALLERS_BYTES if line.callers_work else 0} | figures)
     return rows
 
 
@@ -162,8 +155,9 @@ def run_benchmark(seconds: float, compile_time: bool, announce: Callable[[str], 
         ("one_core", "one core", _core_lines(), time.thread_time),
         ("sizes", "batch sizes", _size_lines(), time.thread_time),
         ("threads", "threads", _thread_lines(), time.perf_counter),
+        ("advice", "advice", _advice_lines(), time.perf_counter),
     ):
         announce(what)
         report[section] = measure(lines, seconds, clock)
     announce("start-up")
-    return report | {"start_up": _start_up(compile_time)}
+    return report | {"start_up": start_up_times(compile_time)}

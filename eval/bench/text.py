@@ -1,20 +1,29 @@
 """The benchmark's report as Markdown, which reads well in a terminal too."""
 
+import io
 from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
 
 _SECTIONS = {
     "one_core": ("one core", "to OpenSpiel"),
     "sizes": ("batch size", "to 1,000 games"),
     "threads": ("threads", "to one thread"),
+    "advice": ("the champion's advise", "to usual hands"),
 }
+_WIDTH = 200  # More than any table needs, so that no cell is wrapped.
 _PEERS_HINT = 'Some peers are not installed. To add them, run this in the project\'s folder: pip install ".[bench]"'
 
 
-def _table(rows: list[list[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    rule = ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])]
-    padded = [[row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in (rows[0], rule, *rows[1:])]
-    return "\n".join(f"| {' | '.join(row)} |" for row in padded)
+def _table(headers: list[str], rows: list[list[str]]) -> str:
+    table = Table(headers[0], *(Column(header, justify="right") for header in headers[1:]), box=box.MARKDOWN)
+    for row in rows:
+        table.add_row(*row)
+    text = io.StringIO()
+    Console(file=text, width=_WIDTH, color_system=None, force_jupyter=False).print(table)
+    return text.getvalue().strip()
 
 
 def _rounded(number: float) -> str:
@@ -40,12 +49,14 @@ def report_text(report: dict[str, Any]) -> str:
     versions = ", ".join(f"{name} {version}" for name, version in machine["versions"].items())
     parts = [f"{machine['processor']}, {machine['cores']} cores, {machine['system']}\n{versions}"]
     for section, (title, ratio) in _SECTIONS.items():
-        parts.append(_table([[title, "steps a second", "µs each", ratio], *map(_rate_cells, report[section])]))
+        parts.append(_table([title, "steps a second", "µs each", ratio], list(map(_rate_cells, report[section]))))
     starts = [
         [row["label"], _seconds(row["seconds"]) or "failed", _seconds(row["first_run_seconds"])]
         for row in report["start_up"]
     ]
-    parts.append(_table([["new process", "compiled before", "first run"], *starts]))
+    parts.append(_table(["new process", "compiled before", "first run"], starts))
+    megabytes = max(row["callers_bytes"] for row in report["one_core"]) // 2**20
+    parts.append(f"Before each BatchEnv step, an untimed pass over {megabytes} MB stands in for the caller's work.")
     parts.append(f"A game's state takes {report['state_bytes']:,} bytes.")
     if any(row["per_second"] is None for row in report["one_core"]):
         parts.append(_PEERS_HINT)
