@@ -5,13 +5,13 @@ import hashlib
 import os
 import re
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import platformdirs
 
+from rummy500.env.engine.progress import give_notice, spinner
 from rummy500.env.errors import Rummy500Error
 from rummy500.env.files import write_atomically
 
@@ -22,11 +22,8 @@ _CHECKSUM_BYTES = hashlib.sha256().digest_size
 # Release 1.0.0 left the module out of a folder's name, and wrote Numba's own .nbi and .nbc files.
 _OUR_FOLDER = re.compile(r"(?:(?P<module>[\w.]+)-)?[0-9a-f]{16}")
 _OUR_FILE = re.compile(r"\.?\w+-[0-9a-f]{16}\.(code|lock|code\.\w+\.partial)|[\w.]+-\d+\.py\d+[\w.]*\.nb[ic]")
-_NOTICE = "rummy500: compiling for this machine; later runs start at once."
 
-write_failures: list[str] = []  # For `rummy500 compile`, whose whole point is to write.
 _folder_names: dict[str, str] = {}  # For each compiled module that this process has imported.
-_first_compile = threading.Lock()
 
 
 def cache_folder() -> Path:
@@ -36,6 +33,8 @@ def cache_folder() -> Path:
 
 class CodeCache:
     """One entry's files. A cache that is damaged, full or read-only costs only time."""
+
+    must_write = False  # `rummy500 compile` sets it, since writing is its whole point.
 
     def __init__(self, module: str, entry: str, fingerprint: str | None) -> None:
         self._entry = entry
@@ -52,24 +51,25 @@ class CodeCache:
         path = cache_folder() / self._folder_name / f"{self._entry}-{key}.code"
         if kept := _read(path):
             return kept
-        with _progress(self._entry), _one_process_at_a_time(path):
+        give_notice()
+        with spinner(f"compiling {self._entry}"), _one_process_at_a_time(path):
             if kept := _read(path):
                 return kept
             if code := compile_code():
-                _write(path, code)
+                self._write(path, code)
         remove_old_code(of_any_module=False)
         return None
+
+    def _write(self, path: Path, code: bytes) -> None:
+        try:
+            write_atomically(path, _checksum(path, code) + code)
+        except Rummy500Error as error:
+            if self.must_write:
+                raise Rummy500Error(f"{error} RUMMY500_CACHE_DIR can name another folder.") from None
 
 
 def _checksum(path: Path, code: bytes) -> bytes:
     return hashlib.sha256(f"{path.parent.name}/{path.name}".encode() + code).digest()
-
-
-def _write(path: Path, code: bytes) -> None:
-    try:
-        write_atomically(path, _checksum(path, code) + code)
-    except Rummy500Error as error:
-        write_failures.append(str(error))
 
 
 def _read(path: Path) -> bytes | None:
@@ -95,27 +95,6 @@ def _one_process_at_a_time(path: Path) -> Iterator[None]:
         with contextlib.suppress(OSError, NotImplementedError):
             path.parent.mkdir(parents=True, exist_ok=True)
             held.enter_context(FileLock(path.with_suffix(".lock"), timeout=_LOCK_SECONDS))
-        yield
-
-
-@contextlib.contextmanager
-def _progress(entry: str) -> Iterator[None]:
-    """Say once why there is a wait, and on a terminal show that it goes on."""
-    if _first_compile.acquire(blocking=False):
-        with contextlib.suppress(OSError):
-            print(_NOTICE, file=sys.stderr)
-    # Background work must not draw over a prompt, nor we over a progress bar, which replaces `sys.stderr`.
-    in_front = threading.current_thread() is threading.main_thread() and sys.stderr is sys.__stderr__
-    if not (in_front and sys.stderr and sys.stderr.isatty()):
-        yield
-        return
-    from rich import progress
-    from rich.console import Console
-
-    columns = (progress.SpinnerColumn(), progress.TextColumn(f"compiling {entry}"), progress.TimeElapsedColumn())
-    console = Console(stderr=True)
-    with progress.Progress(*columns, console=console, transient=True, redirect_stdout=False) as spinner:
-        spinner.add_task("")
         yield
 
 
