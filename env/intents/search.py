@@ -8,9 +8,8 @@ from typing import NamedTuple
 from rummy500.env.aftermath import table_after
 from rummy500.env.errors import IllegalActionError
 from rummy500.env.formats.notation import ACTION_NAMES, action_id
-from rummy500.env.game import Game
+from rummy500.env.game import Game, View
 from rummy500.env.refusals import REASONS
-from rummy500.env.view import View
 
 VERBS = ("draw", "meld", "lay", "discard")
 JOKER = "*"

@@ -12,6 +12,7 @@ from model.chance import moments
 from model.positions import rare_games, seeded
 
 from rummy500.env import Game, PositionError, Rules, RulesError, View, action_id, action_name
+from rummy500.env.rules import PILE_DRAWS
 
 SEEN = {"hand": "7h 8h kc joker", "pile": ["2C", "9H"], "hand_sizes": [4, 5]}
 
@@ -33,7 +34,8 @@ def test_it_is_the_inverse_of_to_dict_under_random_rules():
         covered[situation] += 1
         if covered[situation] <= 12 or number % 40 == 0:
             assert_round_trip(game)
-    assert len(covered) >= 10
+    assert {pile_draw for duty, _, pile_draw in covered if duty} == set(PILE_DRAWS)
+    assert any(reshuffled for _, reshuffled, _ in covered)
 
 
 @seeded(60)
