@@ -2,10 +2,11 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+NODE_BIN := .ci/page/node_modules/.bin
 PACKAGES := env agents eval train play cli
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo play test installs champion proof lowest lint links
+.PHONY: demo play test installs champion proof lowest lint lint-page links
 
 demo: $(VENV)/.train
 	run=runs/demo-$$(date +%Y%m%d-%H%M%S) && \
@@ -45,10 +46,20 @@ champion: $(VENV)/.train
 	$(BIN)/python train/recipes/average.py runs/champion.safetensors \
 		runs/champion-1/last.safetensors runs/champion-2/last.safetensors
 
-lint: $(VENV)/.dev links
+lint: $(VENV)/.dev links lint-page
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	MYPYPATH=build/src $(BIN)/mypy -p rummy500
+
+# Only these checks of the page's JavaScript need Node.
+lint-page: $(NODE_BIN)
+	$(NODE_BIN)/eslint --config .ci/page/eslint.config.js play/web/static/js
+	$(NODE_BIN)/tsc --project play/web
+	$(NODE_BIN)/prettier --check --print-width 120 play/web/static/js play/web/static/css
+
+$(NODE_BIN): .ci/page/package-lock.json
+	cd .ci/page && npm ci --no-audit --no-fund
+	touch $@
 
 # The folders under the names that they install as, since mypy cannot follow pyproject.toml's mapping.
 links:

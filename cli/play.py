@@ -31,6 +31,8 @@ def command(
     data_dir: Path | None,
 ) -> None:
     """Play 500 against the computer."""
+    from rummy500.play.errors import TableError
+    from rummy500.play.language import Words
     from rummy500.play.match.opponents import Opponents
     from rummy500.play.match.service import MatchService
     from rummy500.play.match.store import Store
@@ -40,8 +42,11 @@ def command(
 
     asked = chosen_rules(rules, players, house) if rules or house or players is not None else None
     opponents = Opponents(agents, network)
-    service = MatchService(Store(data_dir), opponents)
-    if terminal:
-        Terminal(service, asked, language).run()
-    else:
-        serve(service, Access.for_host(host), port, not no_browser, asked, language)
+    try:
+        service = MatchService(Store(data_dir), opponents)
+        if terminal:
+            Terminal(service, asked, language).run()
+        else:
+            serve(service, Access.for_host(host), port, not no_browser, asked, language)
+    except TableError as error:
+        raise click.ClickException(Words(language).error(error)) from None

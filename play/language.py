@@ -5,11 +5,13 @@ import locale
 import os
 from pathlib import Path
 
-from rummy500.env import Rummy500Error
+from rummy500.env import IllegalActionError, NotationError, PositionError, RulesError, Rummy500Error
 from rummy500.play.errors import error_key
 
 FOLDER = Path(__file__).parent / "lang"
+LANGUAGES = ("en", "da", "sv")
 _PREFIXES = {"da": "da", "sv": "sv", "swedish": "sv"}  # Windows spells its locales out.
+_RECORD_FAULTS = {NotationError: "notation", PositionError: "deal"}
 
 
 def own_language() -> str:
@@ -30,4 +32,31 @@ class Words:
         return self._texts.get(key, default)
 
     def error(self, error: Rummy500Error) -> str:
-        return self.get(f"error.{error_key(error)}", str(error))
+        """An error in this language and in the page's own words."""
+        if "line" in error.details:
+            return self("error.record.line", line=error.details["line"], why=self._record_fault(error))
+        if isinstance(error, RulesError):
+            return self._rules_fault(error)
+        key = f"error.{error_key(error)}"
+        for name in (f"{key}.{error.details.get('fault')}", key):
+            if name in self._texts:
+                return self(name, **error.details)
+        return self("error.other", message=error)
+
+    def _rules_fault(self, error: RulesError) -> str:
+        details = error.details
+        key = f"error.rules.{details.get('fault')}"
+        names = {part: self._texts.get(f"rule.{details[part]}") for part in ("field", "other") if part in details}
+        if key not in self._texts or None in names.values():
+            return self("error.rules")
+        return self(key, **(details | names))
+
+    def _record_fault(self, error: Rummy500Error) -> str:
+        """What is wrong with a record's line."""
+        cause = error.__cause__ if isinstance(error.__cause__, Rummy500Error) else error
+        if isinstance(cause, RulesError):
+            return self._rules_fault(cause)
+        if isinstance(cause, IllegalActionError):
+            return self("error.record.illegal", rule=self.get(f"error.{cause.rule}", "")).strip()
+        key = f"error.record.{_RECORD_FAULTS.get(type(cause)) or cause.details.get('fault')}"
+        return self(key if key in self._texts else "error.record.unreadable", **cause.details)

@@ -160,11 +160,11 @@ class _Replay:
         stage = _stage(game)
         with at_line(self._source, move.line):
             if game.over:
-                raise Rummy500Error("The match is over. Remove the lines from here on.")
+                raise Rummy500Error("The match is over. Remove the lines from here on.", fault="over")
             if not isinstance(move, Move):
                 raise Rummy500Error(f"No {type(move).__name__.lower()} is due: seat {game.current_player} is to move.")
             if move.seat != game.current_player:
-                raise Rummy500Error(f"Seat {game.current_player} is to move, not seat {move.seat}.")
+                raise Rummy500Error(f"Seat {game.current_player} is to move, not seat {move.seat}.", fault="turn")
             game.apply(move.action, move.meld)
         for due in _consequences(game, stage):
             self._follow(due)
@@ -180,24 +180,33 @@ class _Replay:
         with at_line(self._source, self._line):
             if isinstance(due, Score):
                 if isinstance(given, Score) and given.points != due.points:
-                    raise Rummy500Error(f"The round scores {' '.join(map(str, due.points))}. Correct the line.")
+                    points = " ".join(map(str, due.points))
+                    raise Rummy500Error(f"The round scores {points}. Correct the line.", fault="score", points=points)
             elif isinstance(due, Deal) and isinstance(given, Deal):
                 self._put_deal(given, due.number)
             elif isinstance(due, Reshuffle) and isinstance(given, Reshuffle):
                 self._put_stock(given.stock, due.stock)
             elif isinstance(due, Deal):
-                raise Rummy500Error(f"The round ends here, so 'round {due.number}' and its deal must come next.")
+                raise Rummy500Error(
+                    f"The round ends here, so 'round {due.number}' and its deal must come next.", fault="no_deal"
+                )
             else:
-                raise Rummy500Error("The stock runs out here, so 'reshuffle' and the new stock must come next.")
+                raise Rummy500Error(
+                    "The stock runs out here, so 'reshuffle' and the new stock must come next.", fault="reshuffle"
+                )
 
     def _put_deal(self, deal: Deal, number: int) -> None:
         rules = self.game.rules
         if deal.number != number:
             raise Rummy500Error(f"This is round {number}, not round {deal.number}. Correct the number.")
         if [len(cards) for cards in (*deal.hands, deal.pile)] != [rules.hand_size] * rules.players + [1]:
-            raise Rummy500Error(f"A deal is {rules.players} hands of {rules.hand_size}, a pile of 1 card and a stock.")
+            raise Rummy500Error(
+                f"A deal is {rules.players} hands of {rules.hand_size}, a pile of 1 card and a stock.", fault="deal"
+            )
         if not deal.stock:
-            raise Rummy500Error("This deal has no stock. Add a line with 'stock' and the rest of the deck.")
+            raise Rummy500Error(
+                "This deal has no stock. Add a line with 'stock' and the rest of the deck.", fault="deal"
+            )
         dealt = read_position(rules, {"hands": deal.hands, "pile": deal.pile, "stock": deal.stock}, 0)
         games = game_records(self.game)
         for key in ("hands", "stock"):
@@ -207,5 +216,7 @@ class _Replay:
 
     def _put_stock(self, stock: list[str], recycled: list[str]) -> None:
         if sorted(stock) != sorted(recycled):
-            raise Rummy500Error(f"The new stock is the pile less its top card, in any order: {' '.join(recycled)}.")
+            raise Rummy500Error(
+                f"The new stock is the pile less its top card, in any order: {' '.join(recycled)}.", fault="reshuffle"
+            )
         game_records(self.game)[0]["stock"][: len(stock)] = [card_id(name) for name in stock]

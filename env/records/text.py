@@ -53,11 +53,11 @@ Event = Deal | Move | Reshuffle | Score
 
 @contextlib.contextmanager
 def at_line(source: object, line: int) -> Iterator[None]:
-    """Errors raised inside name this line."""
+    """Errors raised inside name this line. The table translates them by their cause."""
     try:
         yield
     except Rummy500Error as error:
-        raise Rummy500Error(f"{source}, line {line}: {error}") from None
+        raise Rummy500Error(f"{source}, line {line}: {error}", line=line) from error
 
 
 def seat_name(name: object) -> str:
@@ -140,13 +140,19 @@ class RecordReader:
                         read(words)
                         read = self._any_line
         if not self.events:
-            raise Rummy500Error(f"{source} ends at line {self._line} with no deal. Is it a whole match record?")
+            raise Rummy500Error(
+                f"{source} ends at line {self._line} with no deal. Is it a whole match record?",
+                fault="no_deal",
+                line=self._line,
+            )
 
     def _title(self, words: list[str]) -> None:
         if words[:-1] != TITLE.split():
-            raise Rummy500Error(f"A match record starts with '{TITLE} {VERSION}'. Is it the right file?")
+            raise Rummy500Error(f"A match record starts with '{TITLE} {VERSION}'. Is it the right file?", fault="title")
         if _number(words[-1]) != VERSION:
-            raise Rummy500Error(f"This is a record of version {words[-1]}, not {VERSION}. Upgrade rummy500 to read it.")
+            raise Rummy500Error(
+                f"This is a record of version {words[-1]}, not {VERSION}. Upgrade rummy500 to read it.", fault="version"
+            )
 
     def _any_line(self, words: list[str]) -> None:
         key, *rest = words

@@ -8,11 +8,11 @@ from typing import Any
 
 from rummy500.agents import load_agent
 from rummy500.agents.names import agent_name
-from rummy500.env import Game, Rummy500Error
 from rummy500.env.errors import shown
 from rummy500.play.errors import TableError
 
-LEVELS = ("let", "mellem", "svaer", "champion", "search")
+BASELINES = ("let", "mellem", "svaer")
+LEVELS = (*BASELINES, "champion", "search")
 JUDGE = "champion"  # The one that puts values on moves, for tips and reviews.
 DEFAULT_LEVEL = "mellem"
 MAX_LABEL = 24
@@ -54,14 +54,3 @@ class Opponents:
     def turn_of(self, label: str) -> contextlib.AbstractContextManager[object]:
         """Held while an agent thinks. Ours are safe on several threads, but a user's need not be."""
         return self._locks.get(label, contextlib.nullcontext())
-
-    def warm_up(self) -> None:
-        """Compile what a first match needs, while the person is still choosing one."""
-        game = Game()
-        agent = load_agent(DEFAULT_LEVEL)
-        view = game.clone().view()
-        view.melds_taking(0)
-        while not game.round_scores:  # All of a round comes first, since Numba compiles one thing at a time.
-            game.apply(agent.act(game.view()))
-        with contextlib.suppress(Rummy500Error):  # A request that needs it will say what is wrong.
-            self.agent(JUDGE).advise(view)

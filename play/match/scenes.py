@@ -45,7 +45,9 @@ def describe_move(view: View, move: Move) -> Json:
     verb, words = move_words(move.action)
     if verb == "draw":
         count = int(words[0]) if words[0].isdigit() else {"stock": 0, "top": 1, "pile": len(view.pile)}[words[0]]
-        return {"verb": "take" if count else "stock", "cards": view.pile[len(view.pile) - count :], "source": words[0]}
+        from_stock = "stock" if view.stock_size else "pass"  # A draw from the empty stock ends the round.
+        cards = view.pile[len(view.pile) - count :]
+        return {"verb": "take" if count else from_stock, "cards": cards, "source": words[0]}
     if verb == "discard":
         return {"verb": verb, "cards": words}
     if verb == "meld":
@@ -58,10 +60,7 @@ def event(before: Game, move: Move, after: Game) -> Json:
     seat = before.current_player
     old = before.view(PERSON)
     new = table_after(before, after).view(PERSON)
-    told = {"seat": seat} | describe_move(old, move)
-    if told["verb"] == "stock" and new.stock_size == old.stock_size:
-        told["verb"] = "pass"
-    return told | {"reshuffled": new.stock_size > old.stock_size}
+    return {"seat": seat} | describe_move(old, move) | {"reshuffled": new.stock_size > old.stock_size}
 
 
 def fits(view: View) -> dict[str, list[int]]:

@@ -5,10 +5,11 @@ from rummy500.env import Game, IllegalActionError, Rules, Rummy500Error
 from rummy500.env.intents.search import Intent, Move, Way, ways
 from rummy500.play.errors import TableError
 from rummy500.play.match.match import Match
-from rummy500.play.match.opponents import Opponents
+from rummy500.play.match.opponents import DEFAULT_LEVEL, Opponents
 from rummy500.play.match.scenes import Json
 from rummy500.play.match.store import Store, stale
 from rummy500.play.match.tips import tip
+from rummy500.play.match.warm_up import WarmUp
 
 
 class MatchService:
@@ -17,6 +18,12 @@ class MatchService:
     def __init__(self, store: Store, opponents: Opponents) -> None:
         self.store = store
         self.opponents = opponents
+        self.warm_up = WarmUp(opponents)
+
+    def start_compiling(self) -> None:
+        """In the background, with the opponent that the person is likely to meet first."""
+        met_last = next((line["opponent"] for line in self.store.recent(1)), DEFAULT_LEVEL)
+        self.warm_up.start(self.opponents.chosen or met_last)
 
     def start(self, rules: Rules, opponent: str) -> Match:
         Adapter(self.opponents.agent(opponent)).check_rules(rules)

@@ -1,5 +1,6 @@
 """Saved matches, in SQLite. Every move is a commit, so a crash loses nothing."""
 
+import errno
 import json
 import sqlite3
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ import platformdirs
 from rummy500.env import Rules, action_id, action_name
 from rummy500.env.intents.search import Move
 from rummy500.play.errors import TableError
+from rummy500.play.language import Words
 from rummy500.play.match.match import Match
 from rummy500.play.match.scenes import PERSON, Json
 
@@ -18,6 +20,17 @@ FILE_NAME = "matches.sqlite"
 FORMAT_VERSION = 1
 MAX_ID = 2**63 - 1
 LISTED = 50
+LOCK_WAIT_SECONDS = 5.0
+_FAULTS = {
+    sqlite3.SQLITE_BUSY: "locked",
+    sqlite3.SQLITE_LOCKED: "locked",
+    sqlite3.SQLITE_READONLY: "read_only",
+    sqlite3.SQLITE_PERM: "read_only",
+    sqlite3.SQLITE_CANTOPEN: "read_only",
+    sqlite3.SQLITE_FULL: "full",
+    sqlite3.SQLITE_IOERR: "disk",
+}  # Any other error means that the file is not as we wrote it.
+_PRIMARY_CODE = 0xFF  # The rest of an error's code only narrows it down.
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS matches (
@@ -50,26 +63,28 @@ class Store:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise self._unusable(f"{error.strerror}. Choose another --data-dir") from None
+            raise self._unusable("full" if error.errno == errno.ENOSPC else "no_folder") from None
         with self._database() as database:
             version = database.execute("PRAGMA user_version").fetchone()[0]
             if version > FORMAT_VERSION:
-                raise self._unusable("a newer rummy500 wrote them. Upgrade, or choose another --data-dir")
+                raise self._unusable("newer")
             if version < FORMAT_VERSION:
                 database.executescript(_SCHEMA)
         self.statistics()  # A damaged file is better found now than in the middle of a match.
 
-    def _unusable(self, why: str) -> TableError:
-        return TableError("storage", f"Cannot use the saved matches in {self.path}: {why}.", 503)
+    def _unusable(self, fault: str) -> TableError:
+        message = Words("en")(f"error.storage.{fault}", path=self.path)
+        return TableError("storage", message, 503, fault=fault, path=str(self.path))
 
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
         try:
-            with closing(sqlite3.connect(self.path)) as database, database:
+            with closing(sqlite3.connect(self.path, timeout=LOCK_WAIT_SECONDS)) as database, database:
                 database.row_factory = sqlite3.Row
                 yield database
         except sqlite3.Error as error:
-            raise self._unusable(f"{error}. Check the disk, move the file away, or choose another --data-dir") from None
+            code = getattr(error, "sqlite_errorcode", 0) & _PRIMARY_CODE
+            raise self._unusable(_FAULTS.get(code, "damaged")) from None
 
     def add(self, match: Match) -> None:
         rules = match.game.rules
@@ -108,10 +123,17 @@ class Store:
         match.revision = row["revision"]
         return match
 
-    def recent(self) -> list[Json]:
-        """A line about each of the matches played last, the latest first."""
-        columns = "id, played, opponent, computers, score, best_other, finished, won"
-        return self._rows(f"SELECT {columns} FROM matches ORDER BY played DESC, id DESC LIMIT {LISTED}")
+    def recent(self, finished: int = LISTED) -> list[Json]:
+        """A line about every unfinished match and this many finished ones, the latest first."""
+        latest_first = "ORDER BY played DESC, id DESC"
+        lines = self._rows(
+            "SELECT id, played, opponent, computers, rules, score, best_other, finished, won FROM matches "
+            f"WHERE NOT finished OR id IN (SELECT id FROM matches WHERE finished {latest_first} LIMIT ?) "
+            f"{latest_first}",
+            finished,
+        )
+        in_short = {stored: _rules_in_short(stored) for stored in {line["rules"] for line in lines}}
+        return [line | {"rules": in_short[line["rules"]]} for line in lines]
 
     def statistics(self) -> list[Json]:
         """Matches finished and won, for each opponent and number of computers."""
@@ -120,9 +142,18 @@ class Store:
             "WHERE finished GROUP BY opponent, computers"
         )
 
-    def _rows(self, query: str) -> list[Json]:
+    def _rows(self, query: str, *values: object) -> list[Json]:
         with self._database() as database:
-            return [dict(row) for row in database.execute(query)]
+            return [dict(row) for row in database.execute(query, values)]
+
+
+def _rules_in_short(stored: str) -> Json | None:
+    """The preset and the number of house rules, or None if they are damaged."""
+    try:
+        rules = Rules.from_dict(json.loads(stored))
+    except (ValueError, TypeError, RecursionError):
+        return None
+    return {"preset": rules.name, "changes": len(rules.house)}
 
 
 def _progress(match: Match) -> tuple[str, int, int, bool, bool]:

@@ -1,9 +1,10 @@
 """Draws the table in a terminal."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from rich import box
 from rich.console import Console
+from rich.live import Live
 from rich.table import Table as Grid
 from rich.text import Text
 
@@ -27,6 +28,18 @@ class Screen:
 
     def say(self, *parts: str | Text, style: str = "") -> None:
         self.console.print(Text.assemble(*parts, style=style))
+
+    def progress(self, latest: Callable[[], Json | None]) -> Live:
+        """While it is entered, a line says what is being compiled."""
+
+        def line() -> Text:
+            now = latest()
+            if now is None:
+                return Text()
+            task = self.words(f"progress.{now['task']}")
+            return Text(f"[{now['done'] + 1}/{now['total']}] {task} {self.words('progress.once')}", "dim")
+
+        return Live(get_renderable=line, console=self.console, transient=True)
 
     def card(self, card: str) -> Text:
         face = card.removeprefix(JOKER)

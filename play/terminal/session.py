@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.text import Text
 
@@ -20,6 +20,8 @@ from rummy500.play.match.service import MatchService
 from rummy500.play.terminal.screen import Screen
 from rummy500.play.terminal.typed import Typed, read_line
 
+_YES = ("y", "yes", "j", "ja")
+
 
 class Terminal:
     def __init__(self, service: MatchService, rules: Rules | None, language: str | None) -> None:
@@ -31,6 +33,7 @@ class Terminal:
     def run(self) -> None:
         with contextlib.suppress(ImportError):  # Line editing, where Python has it.
             import readline  # noqa: F401
+        self.service.start_compiling()
         try:
             self.match = self._unfinished() or self._new_match(self.service.opponents.chosen)
             self.screen.say(self.words("term.welcome"), style="dim")
@@ -40,6 +43,13 @@ class Terminal:
         except (EOFError, KeyboardInterrupt):
             self.screen.say("\n", self.words("term.saved"))
 
+    @contextlib.contextmanager
+    def _waiting(self) -> Iterator[None]:
+        """Around work that may have to wait for compiling."""
+        warm_up = self.service.warm_up
+        with self.screen.progress(lambda: warm_up.progress) if warm_up.progress else contextlib.nullcontext():
+            yield
+
     def _unfinished(self) -> Match | None:
         """The latest match that can go on, and has the rules and opponent that were asked for."""
         opponents = self.service.opponents
@@ -47,8 +57,11 @@ class Terminal:
         for line in self.service.store.recent():
             if not line["finished"] and line["opponent"] in wanted:
                 try:
-                    match = self.service.store.load(line["id"])
+                    with self._waiting():
+                        match = self.service.store.load(line["id"])
                 except TableError as error:
+                    if error.key == "storage":
+                        raise
                     self.screen.say(self.words.error(error), style="red")
                     continue
                 if self.rules in (None, match.game.rules):
@@ -59,7 +72,8 @@ class Terminal:
         counts = [str(count) for count in range(1, RANGES["players"][1])]
         rules = self.rules or Rules.preset(players=1 + int(self._pick(self.words("setup.computers"), counts, "1")))
         opponent = opponent or self._pick(self.words("setup.level"), self.service.opponents.labels, DEFAULT_LEVEL)
-        return self.service.start(rules, opponent)
+        with self._waiting():
+            return self.service.start(rules, opponent)
 
     def _pick(self, question: str, labels: Sequence[str], default: str) -> str:
         names = {self.screen.opponent(label): label for label in labels}
@@ -89,7 +103,8 @@ class Terminal:
     def _show(self) -> None:
         """Let the computers play up to the person's turn, then draw the table."""
         while not self.match.persons_turn and not self.match.game.over:
-            self.service.advance(self.match)
+            with self._waiting():
+                self.service.advance(self.match)
             self._report()
         if not self.match.game.over:
             self.screen.table(self.match.state())
@@ -131,7 +146,9 @@ class Terminal:
             case "sort":
                 self.screen.by_rank = not self.screen.by_rank
             case "tip":
-                self.screen.tip(self.service.tip(self.match, JUDGE))
+                with self._waiting():
+                    tip = self.service.tip(self.match, JUDGE)
+                self.screen.tip(tip)
             case "score":
                 for number, points in enumerate(self.match.game.round_scores, 1):
                     self.screen.say(self.words("sheet.title", round=number), *(f"{each:7}" for each in points))
@@ -143,11 +160,19 @@ class Terminal:
     def _play(self, typed: TypedMove) -> bool:
         options = [meaning.intent for meaning in meanings(self.match.game, typed)]
         chosen = options[0] if len(options) == 1 else self._choose(options)
-        if chosen:
-            held = Counter(self.match.game.view(PERSON).hand)
-            self.service.play(self.match, chosen)
-            self._report(gained=Counter(self.match.game.view(PERSON).hand) - held)
-        return chosen is not None
+        if chosen is None or not self._meant(chosen):
+            return False
+        held = Counter(self.match.game.view(PERSON).hand)
+        self.service.play(self.match, chosen)
+        self._report(gained=Counter(self.match.game.view(PERSON).hand) - held)
+        return True
+
+    def _meant(self, intent: Intent) -> bool:
+        """A draw from the empty stock ends the round, so that is said first."""
+        if intent.source != "stock" or self.match.game.view().stock_size:
+            return True
+        answer = self._ask(f"{self.words('end.empty_stock')} {self.words('term.sure')}")
+        return answer.lower() in _YES
 
     def _choose(self, options: list[Intent]) -> Intent | None:
         for number, intent in enumerate(options, 1):

@@ -1,89 +1,38 @@
-"""The requests that the page makes. They are private to it, and change with it."""
+"""The requests that the page makes. They are private to it."""
 
-import functools
-from typing import Any
+import json
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, jsonify, request
 
-from rummy500.env import MatchRecord, Rules, Rummy500Error
-from rummy500.env.engine.state import MAX_CARDS, MAX_MELDS
-from rummy500.env.errors import one_of, whole_number
-from rummy500.env.formats.notation import normal_card
-from rummy500.env.intents.search import VERBS, Intent
-from rummy500.env.rules import HOUSE_RULES, PRESETS, RANGES, all_fields
+from rummy500.env import Rules
+from rummy500.env.errors import whole_number
 from rummy500.play.match import review
-from rummy500.play.match.match import Match
-from rummy500.play.match.opponents import DEFAULT_LEVEL, JUDGE
+from rummy500.play.match.opponents import JUDGE
 from rummy500.play.match.scenes import Json
 from rummy500.play.match.service import MatchService
-from rummy500.play.match.store import MAX_ID
+from rummy500.play.web.bodies import AskedMove, AskedTip, InMatch, NewMatch, read_body, read_record
+from rummy500.play.web.lobby import Lobby
+
+LINES_TYPE = "application/x-ndjson"
+MAX_PAGES = 1_000_000
 
 
-def _body() -> Json:
-    try:
-        body = request.get_json(silent=True)
-    except RecursionError:
-        body = None
-    if not isinstance(body, dict):
-        raise Rummy500Error("The request must be a JSON object, sent as application/json.")
-    return body
-
-
-def _field(name: str, kind: type, default: Any = None) -> Any:
-    value = _body().get(name, default)
-    if not isinstance(value, kind):
-        raise Rummy500Error(f"The request needs {name!r}, as a {kind.__name__}.")
-    return value
-
-
-def _cards(name: str) -> tuple[str, ...]:
-    cards = _field(name, list, [])
-    whole_number("The number of cards", len(cards), 0, MAX_CARDS)
-    return tuple(map(normal_card, cards))
-
-
-def _intent() -> Intent:
-    meld = _body().get("meld")
-    return Intent(
-        verb=one_of("verb", _field("verb", str), VERBS),
-        cards=_cards("cards"),
-        source=_field("source", str, ""),
-        meld=None if meld is None else whole_number("meld", meld, 0, MAX_MELDS - 1),
-        shape=_cards("shape") or None,
-    )
-
-
-@functools.cache
-def _presets() -> Json:
-    seats = range(RANGES["players"][0], RANGES["players"][1] + 1)
-    return {name: {players: all_fields(Rules.preset(name, players)) for players in seats} for name in PRESETS}
-
-
-def api(service: MatchService, rules: Rules | None, language: str | None) -> Blueprint:
-    """`rules` and `language` are what the command line asked for, if anything."""
+def api(service: MatchService, lobby: Lobby) -> Blueprint:
     routes = Blueprint("api", __name__, url_prefix="/api")
-    asked = {"opponent": service.opponents.chosen, "rules": rules and all_fields(rules), "language": language}
-
-    def current(match_id: int) -> Match:
-        return service.load(match_id, whole_number("revision", _body().get("revision"), 0, MAX_ID))
 
     @routes.get("/lobby")
-    def lobby() -> Json:
-        return {
-            "opponents": service.opponents.labels,
-            "usual": {"opponent": DEFAULT_LEVEL, "rules": all_fields(Rules())},
-            "asked": asked,
-            "presets": _presets(),
-            "ranges": RANGES,
-            "choices": {name: rule.choices for name, rule in HOUSE_RULES.items() if rule.choices},
-            "matches": service.store.recent(),
-            "statistics": service.store.statistics(),
-        }
+    def describe_lobby() -> Json:
+        return lobby.describe(whole_number("pages", request.args.get("pages", 1, type=int), 1, MAX_PAGES))
+
+    @routes.get("/compiling")
+    def compiling() -> Response:
+        return jsonify(service.warm_up.progress)
 
     @routes.post("/matches")
     def start() -> Json:
-        match = service.start(Rules.from_dict(_field("rules", dict)), _field("opponent", str))
-        asked.update(opponent=None, rules=None)  # From now on, the page offers what was played last.
+        body = read_body(NewMatch)
+        match = service.start(Rules.from_dict(body.rules), body.opponent)
+        lobby.forget_asked_match()
         return match.state()
 
     @routes.get("/matches/<int:match_id>")
@@ -92,24 +41,28 @@ def api(service: MatchService, rules: Rules | None, language: str | None) -> Blu
 
     @routes.post("/matches/<int:match_id>/play")
     def play(match_id: int) -> Json:
-        intent = _intent()
-        match = current(match_id)
-        choices = service.play(match, intent)
-        return {"choices": [way.shape for way in choices]} if choices else match.state()
+        body = read_body(AskedMove)
+        match = service.load(match_id, body.revision)
+        if ways := service.play(match, body.intent()):
+            return {"choices": [way.shape for way in ways], "melds": [way.meld for way in ways]}
+        return match.state()
 
     @routes.post("/matches/<int:match_id>/undo")
     def undo(match_id: int) -> Json:
-        service.undo(match := current(match_id))
+        match = service.load(match_id, read_body(InMatch).revision)
+        service.undo(match)
         return match.state()
 
     @routes.post("/matches/<int:match_id>/advance")
     def advance(match_id: int) -> Json:
-        service.advance(match := current(match_id))
+        match = service.load(match_id, read_body(InMatch).revision)
+        service.advance(match)
         return match.state()
 
     @routes.post("/matches/<int:match_id>/tip")
     def tip(match_id: int) -> Json:
-        return service.tip(current(match_id), _field("adviser", str))
+        body = read_body(AskedTip)
+        return service.tip(service.load(match_id, body.revision), body.adviser)
 
     @routes.get("/matches/<int:match_id>/record")
     def record(match_id: int) -> Response:
@@ -118,10 +71,15 @@ def api(service: MatchService, rules: Rules | None, language: str | None) -> Blu
 
     @routes.post("/replay")
     def replay() -> Json:
-        return review.replay(MatchRecord.parse(_field("record", str)))
+        return review.replay(read_record())
 
     @routes.post("/review")
-    def judged() -> Json:
-        return review.review(MatchRecord.parse(_field("record", str)), service.opponents.agent(JUDGE))
+    def judge() -> Response:
+        """A line at a time if that is asked for, which shows progress and stops the work when the page leaves."""
+        reports = review.Review(read_record()).reports(service.opponents.agent(JUDGE))
+        if request.accept_mimetypes.best == LINES_TYPE:
+            return Response((json.dumps(report) + "\n" for report in reports), mimetype=LINES_TYPE)
+        *_progress, findings = reports
+        return jsonify(findings)
 
     return routes

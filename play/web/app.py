@@ -8,13 +8,23 @@ from werkzeug.exceptions import HTTPException
 
 from rummy500.env import IllegalActionError, Rules, Rummy500Error
 from rummy500.play.errors import TableError, error_key
-from rummy500.play.language import FOLDER
+from rummy500.play.language import FOLDER, LANGUAGES, Words
 from rummy500.play.match.service import MatchService
 from rummy500.play.web.access import Access
 from rummy500.play.web.api import api
+from rummy500.play.web.lobby import Lobby
 
 MAX_REQUEST_BYTES = 1024 * 1024
 _COOKIE = "rummy500-token"
+# Python takes these from the Windows registry, where other programs change them. A browser then refuses the files.
+_FILE_TYPES = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".json": "application/json",
+}
+_HTTP_KEYS = {413: "too_large", 500: "server"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -25,11 +35,12 @@ _HEADERS = {
 
 
 def create_app(service: MatchService, access: Access, rules: Rules | None = None, language: str | None = None) -> Flask:
-    mimetypes.add_type("text/javascript", ".js")  # Some Windows machines say otherwise, which stops modules.
+    for suffix, kind in _FILE_TYPES.items():
+        mimetypes.add_type(kind, suffix)
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    app.register_blueprint(api(service, rules, language))
+    app.register_blueprint(api(service, Lobby(service, rules, language)))
     app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
     app.add_url_rule("/static/lang/<name>", "words", lambda name: send_from_directory(FOLDER, name))
     app.before_request(lambda: _admit(access))
@@ -60,18 +71,21 @@ def _with_headers(response: Response) -> Response:
     return response
 
 
-def _answer(key: str, message: str, status: int) -> Any:
-    """JSON for the page's own requests, and plain text for a person who followed a link."""
-    if request.path.startswith("/api/"):
-        return {"error": key, "message": message}, status
-    return Response(message, status, mimetype="text/plain")
-
-
 def _refusal(error: Rummy500Error) -> Any:
-    status = error.status if isinstance(error, TableError) else 422 if isinstance(error, IllegalActionError) else 400
-    return _answer(error_key(error), str(error), status)
+    """JSON for the page's own requests, and plain text for a person who followed a link."""
+    text = Words(request.accept_languages.best_match(LANGUAGES, "en")).error(error)
+    if not request.path.startswith("/api/"):
+        return Response(text, _status(error), mimetype="text/plain")
+    field = error.details.get("field", "")
+    return {"error": error_key(error), "message": str(error), "text": text, "field": field}, _status(error)
+
+
+def _status(error: Rummy500Error) -> int:
+    if isinstance(error, TableError):
+        return error.status
+    return 422 if isinstance(error, IllegalActionError) else 400
 
 
 def _http_refusal(error: HTTPException) -> Any:
-    key = {413: "too_large", 500: "server"}.get(error.code or 500, "invalid")
-    return _answer(key, f"{error.name}. {error.description}", error.code or 500)
+    status = error.code or 500
+    return _refusal(TableError(_HTTP_KEYS.get(status, "invalid"), f"{error.name}. {error.description}", status))

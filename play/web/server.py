@@ -14,7 +14,7 @@ from rummy500.play.web.access import Access
 from rummy500.play.web.app import MAX_REQUEST_BYTES, create_app
 
 USUAL_PORT = 8500
-THREADS = 6
+THREADS = 24  # A review keeps one for a long time, and so does each request that waits for compiling.
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
@@ -42,7 +42,7 @@ def serve(
     here, *elsewhere = access.links(listener.getsockname()[1])
     lines = [f"The table is at {here}", *(f"On a phone on the same network: {link}" for link in elsewhere)]
     print(*lines, f"Matches are saved in {service.store.path}. Stop with Ctrl+C.", sep="\n", flush=True)
-    threading.Thread(target=service.opponents.warm_up, daemon=True).start()
+    service.start_compiling()
     if browser:
         threading.Thread(target=webbrowser.open, args=(here,), daemon=True).start()
     server.run()

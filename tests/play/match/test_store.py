@@ -1,6 +1,6 @@
 import socket
 import sqlite3
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
@@ -10,6 +10,7 @@ from rummy500.cli.play import command
 from rummy500.env import Rules
 from rummy500.env.intents.search import Intent
 from rummy500.play.errors import TableError
+from rummy500.play.language import Words
 from rummy500.play.match.store import FILE_NAME, Store
 
 
@@ -46,8 +47,67 @@ def test_a_damaged_match_leaves_the_others_alone(service, store, moves):
     assert store.load(whole.id).state() == whole.state()
 
 
+def test_an_unfinished_match_is_listed_however_many_are_newer(service, store, reach):
+    unfinished = service.start(Rules.preset("pagat", wrap=True), "let")
+    finished = reach(lambda game: game.over, Rules.preset(target=1))
+    store.add(finished)
+    lines = store.recent(finished=1)
+    assert [line["id"] for line in lines] == [finished.id, unfinished.id]
+    assert lines[1]["rules"] == {"preset": "pagat", "changes": 1}
+    execute(store.path, "UPDATE matches SET rules = '7'")
+    assert [line["rules"] for line in store.recent()] == [None] * 3
+
+
+def lock(path, monkeypatch, stack):
+    monkeypatch.setattr("rummy500.play.match.store.LOCK_WAIT_SECONDS", 0)
+    stack.enter_context(closing(sqlite3.connect(path))).execute("BEGIN EXCLUSIVE")
+
+
+def forbid_writing(path, monkeypatch, _stack):
+    """A file's mode would not stop root."""
+    connect = sqlite3.connect
+    monkeypatch.setattr(sqlite3, "connect", lambda *_, **__: connect(f"{path.as_uri()}?mode=ro", uri=True))
+
+
+def fill_disk(path, monkeypatch, _stack):
+    def connect_without_room(*_, connect=sqlite3.connect, **__):
+        database = connect(path)
+        database.execute("PRAGMA max_page_count = 1")  # SQLite raises it to the present size.
+        return database
+
+    monkeypatch.setattr(sqlite3, "connect", connect_without_room)
+
+
+def damage(path, _monkeypatch, stack):
+    whole = path.read_bytes()
+    stack.callback(path.write_bytes, whole)
+    path.write_bytes(whole[:200] + b"\xff" * (len(whole) - 200))
+
+
+@pytest.mark.parametrize(
+    ("trouble", "told"),
+    [
+        (lock, {"en": "Another program has locked", "da": "har låst", "sv": "har låst de sparade"}),
+        (forbid_writing, {"en": "Allow writing", "da": "skriveadgang", "sv": "skrivrätt"}),
+        (fill_disk, {"en": "Free some space", "da": "er fuld", "sv": "är full"}),
+        (damage, {"en": "are damaged", "da": "beskadigede", "sv": "skadade"}),
+    ],
+)
+def test_trouble_with_the_file_gets_its_cause_and_its_fix(service, store, monkeypatch, trouble, told):
+    saved = service.start(Rules(), "let")
+    with ExitStack() as stack, monkeypatch.context() as patch:
+        trouble(store.path, patch, stack)
+        with pytest.raises(TableError) as refused:
+            for _ in range(20):  # More than a page of the file holds.
+                service.start(Rules(), "let")
+    for language, words in told.items():
+        assert words in Words(language).error(refused.value)
+    assert str(store.path) in str(refused.value)
+    assert store.load(saved.id).state() == saved.state()
+
+
 def refusal(folder, *options):
-    result = CliRunner().invoke(command, ["--no-browser", "--data-dir", str(folder), *options])
+    result = CliRunner().invoke(command, ["--no-browser", "--language", "en", "--data-dir", str(folder), *options])
     assert result.exit_code != 0
     return result.output + str(result.exception)
 
@@ -58,6 +118,7 @@ def test_unusable_saves_are_refused_and_left_as_they_are(tmp_path):
     assert "newer rummy500" in refusal(tmp_path)
     path.write_text("not a database, " * 20)
     assert "move the file away" in refusal(tmp_path)
+    assert "flyt filen" in refusal(tmp_path, "--language", "da")
     assert "Choose another --data-dir" in refusal(path)
     assert path.read_text() == "not a database, " * 20
 

@@ -1,14 +1,16 @@
 import os
 import random
 import re
+import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from rummy500.agents import load_agent
 from rummy500.cli.play import command
-from rummy500.env import Rules, action_name
+from rummy500.env import Rules, action_id, action_name
 from rummy500.env.intents.search import Intent
 from rummy500.play.errors import TableError
 from rummy500.play.terminal.typed import read_line
@@ -73,6 +75,40 @@ def test_a_lone_card_that_fits_a_meld_is_asked_about(store, reach):
     assert "Discard" in session(store, card, "never mind", card, "1")
     assert store.load(match.id).state()["log"][-1]["verb"] in ("lay", "swap")
     assert store.load(match.id).revision == 1
+
+
+def test_a_draw_from_the_empty_stock_is_asked_about(store, reach):
+    def hoard(view, _action):
+        return action_id("draw stock" if view.phase == "draw" else f"discard {view.hand[0]}")
+
+    rules = Rules.preset("pagat", hand_size=25, jokers=1)
+    match = reach(lambda game: not game.view().stock_size and game.view().phase == "draw", rules, moves=hoard)
+    assert "ends the round" in session(store, "s", "no")
+    assert store.load(match.id).revision == 0
+    session(store, "s", "yes")
+    assert len(store.load(match.id).game.round_scores) == 1
+
+
+def own_process(store, typed, output):
+    options = ["play", "--terminal", "--language", "en", "--data-dir", store.path.parent]
+    strict = os.environ | {"PYTHONIOENCODING": "utf-8:strict"}
+    command_line = [sys.executable, "-m", "rummy500.cli", *options]
+    return subprocess.run(command_line, input=typed, stdout=output, stderr=subprocess.PIPE, env=strict)
+
+
+def test_a_byte_that_is_not_utf8_is_one_more_typing_error(store, reach):
+    match = reach(lambda game: True)
+    ended = own_process(store, b"tr\xe6k\ns\n", subprocess.PIPE)
+    assert ended.returncode == 0 and b"That is no move" in ended.stdout
+    assert store.load(match.id).revision == 1
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a full device")
+def test_output_that_fails_gives_a_short_error(store):
+    with Path("/dev/full").open("wb") as full:
+        ended = own_process(store, b"1\n", full)
+    assert ended.returncode == 1
+    assert b"Cannot write the output" in ended.stderr and b"Traceback" not in ended.stderr
 
 
 def as_typed(move):

@@ -1,4 +1,5 @@
 import json
+import mimetypes
 import re
 from collections import Counter
 
@@ -200,3 +201,35 @@ def test_only_the_agents_offered_at_the_start_can_be_chosen(client, store, tmp_p
     state = ask(offering, state, "play", verb="discard", cards=state["scene"]["hand"][:1]).json
     assert ask(offering, state, "advance").json["error"] == "agent_failed"
     assert ask(client, state, "advance").json["error"] == "no_opponent"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "windows-1252"])
+def test_a_records_bytes_give_what_its_text_gives(client, reach, encoding):
+    text = str(reach(lambda game: game.over, Rules.preset(target=1), "Søren").record())
+    shown = client.post("/api/replay", data=text.encode(encoding), content_type="application/octet-stream").json
+    assert shown == client.post("/api/replay", json={"record": text}).json
+    assert shown["names"][1] == "Søren" and shown["finished"]
+
+
+def test_a_review_reports_its_progress_a_line_at_a_time(client, reach):
+    body = {"record": str(reach(lambda game: game.over, Rules.preset(target=1)).record())}
+    lines = client.post("/api/review", json=body, headers={"Accept": "application/x-ndjson"}).text.splitlines()
+    *progress, findings = map(json.loads, lines)
+    assert [(line["done"], line["total"]) for line in progress] == [(n, len(progress)) for n in range(1, len(lines))]
+    assert progress and findings == client.post("/api/review", json=body).json
+
+
+@pytest.mark.parametrize(
+    ("name", "right"),
+    [
+        ("index.html", "text/html"),
+        ("css/base.css", "text/css"),
+        ("js/main.js", "text/javascript"),
+        ("art.svg", "image/svg+xml"),
+        ("lang/da.json", "application/json"),
+    ],
+)
+def test_a_files_type_does_not_come_from_the_windows_registry(service, name, right):
+    mimetypes.add_type("application/x-wrong", "." + name.partition(".")[2])
+    with create_app(service, Access()).test_client().get(f"/static/{name}") as answer:
+        assert answer.mimetype == right

@@ -1,99 +1,89 @@
 // Starts the page, and connects each `data-act` to what it does.
 
-import { get } from "./api.js";
-import { fitBoard } from "./board.js";
-import { offerFirstMatch } from "./controls.js";
-import { clearNotice, complain } from "./dialogs.js";
-import { allowDragging } from "./drag.js";
-import * as match from "./game.js";
-import * as hand from "./hand.js";
-import { listenToKeys } from "./keys.js";
-import { showMatches } from "./matches.js";
-import { showHelp, showMenu } from "./menu.js";
-import { animated } from "./motion.js";
-import { showPanel } from "./panel.js";
-import { leaveReplay, openReplay, redrawReplay, step } from "./replay.js";
-import { change, settings } from "./settings.js";
-import { showSetup } from "./setup.js";
-import { hideTip } from "./tip.js";
-import { loadWords } from "./words.js";
-
-const { game } = match;
+import * as api from "./base/api.js";
+import { closest } from "./base/dom.js";
+import { change, followCommandLine, settings } from "./base/settings.js";
+import { loadWords } from "./base/words.js";
+import { fitBoard } from "./board/fit.js";
+import * as hand from "./board/hand.js";
+import { animated } from "./board/motion.js";
+import { showPanel, togglePanel } from "./board/panel.js";
+import { complain } from "./dialogs/dialog.js";
+import { showHelp } from "./dialogs/help.js";
+import { showMatches } from "./dialogs/matches.js";
+import { showMenu } from "./dialogs/menu.js";
+import { offeredRules } from "./dialogs/setup.js";
+import { listenToHand } from "./match/drag.js";
+import * as game from "./match/game.js";
+import { KEYS, listenToKeys } from "./match/keys.js";
+import * as moves from "./match/moves.js";
+import { hideTip } from "./match/tip.js";
+import * as places from "./places.js";
+import { redrawReplay, replayedRules, step } from "./review/replay.js";
 
 function redraw() {
-  match.redraw();
+  game.redraw();
   redrawReplay();
 }
 
-function openMatch(state) {
-  leaveReplay();
-  match.open(state);
+async function applySettings() {
+  const translated = document.documentElement.lang !== settings.language;
+  document.body.dataset.colours = settings.colours;
+  await loadWords();
+  if (translated) {
+    hand.clearHand(); // Its cards are in the old language, as is a tip.
+    hideTip();
+  }
+  redraw();
 }
 
-async function applySettings() {
-  document.body.dataset.colours = settings.colours;
-  if (document.documentElement.lang !== settings.language) hand.clearHand(); // Its cards are in the old language.
-  await loadWords();
-  redraw();
+function toggleSort() {
+  change("sort", settings.sort === "suit" ? "rank" : "suit");
+  animated(redraw);
 }
 
 /** Where a browser has no full screen, as on an iPhone, the cards still grow. */
 function toggleFullScreen() {
   const large = document.body.classList.toggle("large");
-  const request = large
-    ? document.documentElement.requestFullscreen?.()
-    : document.fullscreenElement && document.exitFullscreen();
-  request?.catch(() => {});
+  if (large) document.documentElement.requestFullscreen?.().catch(() => {});
+  else if (document.fullscreenElement) document.exitFullscreen();
   fitBoard();
 }
 
-function tapPile({ source = "top" }) {
-  if (game.state.scene.phase === "draw") return match.play({ verb: "draw", source });
-  return match.play({ verb: "discard", cards: hand.selected() });
+async function help() {
+  const rules = replayedRules() ?? game.latestState()?.rules ?? offeredRules(await api.lobby());
+  showHelp(rules, KEYS);
 }
 
-const MOVES = {
-  draw: ({ source }) => match.play({ verb: "draw", source }),
-  pile: tapPile,
-  meld: () => match.play({ verb: "meld", cards: hand.selected() }),
-  lay: ({ meld }) => match.play({ verb: "lay", cards: hand.selected(), meld: Number(meld) }),
-  discard: () => match.play({ verb: "discard", cards: hand.selected() }),
-  undo: match.undo,
-  tip: match.tip,
-  next: match.nextRound,
-  sheet: match.openSheet,
-  retry: match.reload,
-};
-
+/** @type {Record<string, (data: DOMStringMap) => unknown>} Each is given its element's other `data-` attributes. */
 const ACTIONS = {
-  select(_, node) {
-    if (!game.active) return;
-    hand.toggle(node);
-    clearNotice();
-    match.redrawControls();
-  },
-  sort() {
-    change("sort", settings.sort === "suit" ? "rank" : "suit");
-    animated(redraw);
-  },
-  panel: () => showPanel(!document.body.classList.contains("panel-open")),
+  draw: ({ source = "stock" }) => moves.draw(source),
+  pile: ({ source = "top" }) => moves.tapPile(source),
+  meld: moves.meld,
+  lay: ({ meld }) => moves.tapMeld(Number(meld)),
+  discard: moves.discard,
+  undo: game.undo,
+  tip: game.tip,
+  next: game.nextRound,
+  sheet: game.openSheet,
+  retry: game.reload,
+  sort: toggleSort,
+  panel: togglePanel,
   fullscreen: toggleFullScreen,
   menu: () => showMenu(applySettings),
-  help: () => showHelp(game.state?.rules),
-  setup: () => showSetup(game.state, openMatch),
-  matches: () => showMatches(openReplay),
-  resume: async (data) => openMatch(await get(`matches/${data.match}`)),
-  review: async (data) => openReplay(await get(`matches/${data.match}/record`), `/api/matches/${data.match}/record`),
-  leave: () => (game.state ? ACTIONS.resume({ match: game.state.id }) : location.reload()),
+  help,
+  matches: () => showMatches(places.goToRecord),
+  setup: places.goToSetup,
+  resume: ({ match }) => places.goToMatch(Number(match)),
+  review: ({ match }) => places.goToReview(Number(match)),
+  leave: places.goBackToMatch,
 };
 
+/** @param {MouseEvent} event */
 async function onClick(event) {
-  const node = event.target.closest("[data-act]");
-  const act = node?.dataset.act;
-  // The second half of a double click would land on whatever the first one brought up.
-  const action = ACTIONS[act] ?? (game.active && event.detail < 2 && MOVES[act]);
+  const data = closest(event.target, "[data-act]")?.dataset;
   try {
-    if (action) await action(node.dataset, node);
+    if (data?.act) await ACTIONS[data.act](data);
   } catch (error) {
     complain(error);
   }
@@ -103,36 +93,46 @@ function escape() {
   hand.select([]);
   hideTip();
   showPanel(false);
-  match.redrawControls();
+  game.redrawControls();
 }
 
 function listen() {
   addEventListener("click", onClick);
   addEventListener("resize", fitBoard);
+  addEventListener("popstate", places.followAddress);
   document.addEventListener("fullscreenchange", () => {
     document.body.classList.toggle("large", Boolean(document.fullscreenElement));
     fitBoard();
   });
-  allowDragging(match.redrawControls);
-  listenToKeys({ escape, help: ACTIONS.help, step });
+  moves.ignoreSecondTaps();
+  listenToHand();
+  listenToKeys({ escape, help: () => help().catch(complain), step });
 }
 
-/** Whether the command line named other rules or another opponent than the saved match has. */
-function askedForAnother(asked) {
-  const differs = (key) => asked[key] && JSON.stringify(asked[key]) !== JSON.stringify(game.state?.[key]);
-  return differs("rules") || differs("opponent");
+/**
+ * Whether the command line named other rules or another opponent than the match on the table has.
+ * @param {Lobby} lobby
+ */
+function askedForAnother({ asked }) {
+  const state = game.latestState();
+  if (!state) return false;
+  const otherRules = asked.rules && JSON.stringify(asked.rules) !== JSON.stringify(state.rules);
+  return otherRules || (asked.opponent && asked.opponent !== state.opponent);
+}
+
+async function loadArt() {
+  const file = await fetch("/static/art.svg");
+  document.body.append(new DOMParser().parseFromString(await file.text(), "image/svg+xml").documentElement);
 }
 
 async function start() {
-  const [art, lobby] = await Promise.all([fetch("/static/art.svg").then((file) => file.text()), get("lobby")]);
-  document.body.append(new DOMParser().parseFromString(art, "image/svg+xml").documentElement);
-  settings.language = lobby.asked.language ?? settings.language;
+  const linked = Boolean(location.hash);
+  const [lobby] = await Promise.all([api.lobby(), loadArt()]);
+  followCommandLine(lobby);
   await applySettings();
   listen();
-  const [latest] = lobby.matches;
-  if (latest) await ACTIONS.resume({ match: latest.id }).catch(complain);
-  if (!game.state) offerFirstMatch();
-  if (!latest || askedForAnother(lobby.asked)) await ACTIONS.setup();
+  await places.followAddress();
+  if (!linked && askedForAnother(lobby)) await places.goToSetup();
 }
 
 start().catch(async (error) => {

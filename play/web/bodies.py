@@ -1,0 +1,79 @@
+"""What the page's requests carry."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, TypeVar
+
+from annotated_types import Interval, MaxLen
+from flask import request
+
+from rummy500.env import MatchRecord, Rummy500Error
+from rummy500.env.engine.state import MAX_CARDS, MAX_MELDS
+from rummy500.env.files import decode_text
+from rummy500.env.formats.notation import normal_card
+from rummy500.env.intents.search import Intent
+from rummy500.env.validation import validated
+from rummy500.play.errors import TableError
+from rummy500.play.match.store import MAX_ID
+
+Body = TypeVar("Body")
+Cards = Annotated[tuple[str, ...], MaxLen(MAX_CARDS)]
+FILE_TYPE = "application/octet-stream"
+
+
+@dataclass(frozen=True, kw_only=True)
+class NewMatch:
+    rules: dict[str, Any]
+    opponent: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class InMatch:
+    revision: Annotated[int, Interval(ge=0, le=MAX_ID), "Of the match, as the page last saw it."]
+
+
+@dataclass(frozen=True, kw_only=True)
+class AskedTip(InMatch):
+    adviser: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class AskedMove(InMatch):
+    verb: Literal["draw", "meld", "lay", "discard"]
+    cards: Cards = ()
+    source: str = ""
+    meld: Annotated[int, Interval(ge=0, le=MAX_MELDS - 1)] | None = None
+    shape: Cards = ()
+
+    def intent(self) -> Intent:
+        cards = tuple(map(normal_card, self.cards))
+        shape = tuple(map(normal_card, self.shape))
+        return Intent(self.verb, cards, source=self.source, meld=self.meld, shape=shape or None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecordText:
+    record: str
+
+
+def read_body(kind: type[Body]) -> Body:
+    """The request's JSON, checked. Keys that `kind` lacks are ignored."""
+    try:
+        values = request.get_json(silent=True)
+    except RecursionError:
+        values = None
+    if not isinstance(values, dict):
+        raise Rummy500Error("The request must be a JSON object, sent as application/json.")
+    names = [field.name for field in dataclasses.fields(kind)]  # type: ignore[arg-type]
+    return validated(kind, {name: values[name] for name in names if name in values})
+
+
+def read_record() -> MatchRecord:
+    """A record, sent as its file's bytes or as text in JSON."""
+    if request.mimetype != FILE_TYPE:
+        return MatchRecord.parse(read_body(RecordText).record)
+    try:
+        text = decode_text(request.get_data(), "The file")
+    except Rummy500Error as error:
+        raise TableError("not_text", str(error), 400) from None
+    return MatchRecord.parse(text)

@@ -1,0 +1,107 @@
+// The requests that play/web/api.py answers.
+
+import { withProgress } from "./progress.js";
+import { settings } from "./settings.js";
+import { t } from "./words.js";
+
+const JSON_TYPE = "application/json";
+const LINES_TYPE = "application/x-ndjson";
+const BYTES_TYPE = "application/octet-stream";
+
+/** A no, with a message in the person's language. `field` names the house rule that is wrong, if one is. */
+export class Refusal extends Error {
+  /** @param {string} key */
+  constructor(key, message = t(`error.${key}`), field = "") {
+    super(message);
+    this.key = key;
+    this.field = field;
+  }
+}
+
+/** @param {unknown} error */
+export const errorText = (error) => (error instanceof Error ? error.message : String(error));
+
+/** @returns {never} */
+function offline() {
+  throw new Refusal("offline");
+}
+
+/**
+ * @param {string} path
+ * @param {RequestInit} options
+ */
+async function send(path, options = {}) {
+  const headers = { ...options.headers, "Accept-Language": settings.language };
+  const response = await withProgress(fetch(`/api/${path}`, { ...options, headers })).catch(offline);
+  if (response.ok) return response;
+  if (response.headers.get("Content-Type") !== JSON_TYPE) throw new Refusal("server");
+  /** @type {{error: string, text: string, field: string}} */
+  const { error, text, field } = await response.json().catch(offline);
+  throw new Refusal(error, text, field);
+}
+
+/** @type {<Answer>(path: string, options?: RequestInit) => Promise<Answer>} */
+const ask = async (path, options) => (await send(path, options)).json().catch(offline);
+
+/** @type {<Answer>(path: string, body: object) => Promise<Answer>} */
+const post = (path, body) =>
+  ask(path, { method: "POST", headers: { "Content-Type": JSON_TYPE }, body: JSON.stringify(body) });
+
+/** @type {<Answer>(state: MatchState, action: string, body?: object) => Promise<Answer>} */
+const postTo = ({ id, revision }, action, body) => post(`matches/${id}/${action}`, { ...body, revision });
+
+/** @type {(pages?: number) => Promise<Lobby>} */
+export const lobby = (pages = 1) => ask(`lobby?pages=${pages}`);
+
+/** @type {(rules: Rules, opponent: string) => Promise<MatchState>} */
+export const start = (rules, opponent) => post("matches", { rules, opponent });
+
+/** @type {(id: number) => Promise<MatchState>} */
+export const match = (id) => ask(`matches/${id}`);
+
+/** @type {(state: MatchState, move: MoveRequest) => Promise<MatchState | Choices>} */
+export const play = (state, move) => postTo(state, "play", move);
+
+/** @type {(state: MatchState) => Promise<MatchState>} */
+export const undo = (state) => postTo(state, "undo");
+
+/** @type {(state: MatchState) => Promise<MatchState>} */
+export const advance = (state) => postTo(state, "advance");
+
+/** @type {(state: MatchState) => Promise<Tip>} */
+export const tip = (state) => postTo(state, "tip", { adviser: settings.adviser });
+
+/** @param {number} id */
+export const recordLink = (id) => `/api/matches/${id}/record`;
+
+/** @type {(id: number) => Promise<Blob>} */
+export const record = async (id) => (await send(`matches/${id}/record`)).blob().catch(offline);
+
+/** @type {(file: Blob) => Promise<Recording>} */
+export const replay = (file) => ask("replay", { method: "POST", headers: { "Content-Type": BYTES_TYPE }, body: file });
+
+/**
+ * The answer comes a line at a time: how far the review has come, and last the review itself.
+ * @param {Blob} file
+ * @param {AbortSignal} signal Stops the server's work too.
+ * @param {(progress: Progress) => void} onProgress
+ * @returns {Promise<Review>}
+ */
+export async function review(file, signal, onProgress) {
+  const headers = { "Content-Type": BYTES_TYPE, Accept: LINES_TYPE };
+  const response = await send("review", { method: "POST", headers, body: file, signal });
+  const reader = (response.body ?? offline()).pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (;;) {
+    const { done, value } = await reader.read().catch(offline);
+    if (done) throw new Refusal("server");
+    const lines = (unfinished + value).split("\n");
+    unfinished = lines.pop() ?? "";
+    for (const line of lines) {
+      /** @type {Progress | Review} */
+      const answer = JSON.parse(line);
+      if ("chances" in answer) return answer;
+      onProgress(answer);
+    }
+  }
+}

@@ -1,0 +1,70 @@
+// The page's text in the chosen language.
+
+import { all } from "./dom.js";
+import { settings } from "./settings.js";
+
+/** @type {Partial<Record<string, string>>} */
+let texts = {};
+
+export async function loadWords() {
+  const file = await fetch(`/static/lang/${settings.language}.json`);
+  texts = await file.json();
+  document.documentElement.lang = settings.language;
+  for (const node of all("[data-text]")) node.textContent = t(node.dataset.text ?? "");
+  for (const node of all("[data-label]")) {
+    node.ariaLabel = t(node.dataset.label ?? "");
+    if (node.matches("button")) node.title = node.ariaLabel;
+  }
+}
+
+/**
+ * The text with this key, with its blanks filled in.
+ * @param {string} key
+ * @param {Record<string, RuleValue>} values
+ */
+export function t(key, values = {}) {
+  const text = (values.count === 1 && texts[`${key}.one`]) || texts[key] || key;
+  return text.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+}
+
+/** @param {string} key */
+export const hasText = (key) => key in texts;
+
+/** @type {(key: string, fallback: string) => string} */
+export const wordOr = (key, fallback) => texts[key] ?? fallback;
+
+/** @param {string} label */
+export const opponentName = (label) => wordOr(`level.${label}`, label);
+
+/** @param {number} points */
+export const plain = (points) => String(points).replace("-", "−");
+
+/** @param {number} points */
+export const signed = (points) => (points > 0 ? `+${points}` : plain(points));
+
+/** @param {number} share */
+export function percent(share, digits = 0) {
+  return share.toLocaleString(settings.language, { style: "percent", minimumFractionDigits: digits });
+}
+
+/** @param {number} seat */
+export const seatSign = (seat) => (seat ? String(seat) : "★");
+
+/**
+ * A name for each seat, from the agents' labels. Computers of one kind get their seat's sign.
+ * @param {string[]} labels
+ */
+export function seatNames(labels) {
+  return labels.map((label, seat) => {
+    if (label === "person" && seat === 0) return t("you");
+    if (label === `Seat ${seat}`) return t("player", { sign: seatSign(seat) }); // A record that gives no name.
+    const shared = labels.filter((other) => other === label).length > 1;
+    return opponentName(label) + (shared ? ` ${seatSign(seat)}` : "");
+  });
+}
+
+/** @type {(name: string, value: RuleValue) => string} */
+export function ruleValue(name, value) {
+  if (typeof value === "boolean") return t(value ? "yes" : "no");
+  return typeof value === "string" ? t(`${name}.${value}`) : String(value);
+}

@@ -1,0 +1,62 @@
+// Sizes that depend on how many cards there are.
+
+import { $, all, find } from "../base/dom.js";
+
+const FULL_FACE_WIDTH = 92; // As in cards.css.
+const SMALLEST_MELD_CARD = 30;
+const SHRINK = 0.94;
+
+// Steps from one card to the next, as shares of a card's width. The tightest are the least that show its index.
+const TIGHTEST = { full: 0.3, bold: 0.42 };
+const LOOSEST_HAND = 0.74;
+const LOOSEST_PILE = 0.5;
+
+/** @param {string} area */
+const cardWidth = (area) => find(`${area} .card`)?.offsetWidth ?? 0;
+
+/** @param {HTMLElement} node */
+const overflows = (node) => node.scrollHeight > node.clientHeight || node.scrollWidth > node.clientWidth;
+
+/**
+ * Overlap a fan's cards to fill its width, in as few rows of equal length as will do.
+ * @param {string} selector
+ * @param {number} loosest
+ */
+function fitFan(selector, loosest) {
+  const fan = $(selector);
+  const count = fan.children.length;
+  if (!count) return;
+  const width = cardWidth(selector);
+  const room = fan.clientWidth - width;
+  const tightest = width * TIGHTEST[width >= FULL_FACE_WIDTH ? "full" : "bold"];
+  const rows = Math.ceil(count / Math.max(1, Math.floor(room / tightest) + 1));
+  const columns = Math.ceil(count / rows);
+  fan.style.setProperty("--columns", String(columns));
+  fan.style.setProperty("--step", `${Math.min(width * loosest, room / Math.max(columns - 1, 1))}px`);
+}
+
+/** Shrink the melds until all are in sight, but not past the smallest readable size. */
+function fitMelds() {
+  const area = $("#melds");
+  area.style.removeProperty("--card");
+  let width = cardWidth("#melds");
+  while (overflows(area) && width > SMALLEST_MELD_CARD) {
+    width = Math.max(Math.floor(width * SHRINK), SMALLEST_MELD_CARD);
+    area.style.setProperty("--card", `${width}px`);
+  }
+}
+
+function fitCards() {
+  fitFan("#hand", LOOSEST_HAND);
+  fitFan("#pile .fan", LOOSEST_PILE);
+  fitMelds();
+}
+
+/** If the melds find no room, all cards are cut down to their upper part. Only after that do the melds scroll. */
+export function fitBoard() {
+  $("#table").classList.remove("tight");
+  fitCards();
+  if (!all("#melds:not(:empty), #table, body").some(overflows)) return;
+  $("#table").classList.add("tight");
+  fitCards();
+}

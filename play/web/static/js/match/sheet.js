@@ -1,0 +1,52 @@
+// The score sheet after a round.
+
+import { recordLink } from "../base/api.js";
+import { el } from "../base/dom.js";
+import { plain, signed, t } from "../base/words.js";
+import { badge, shareOfTarget } from "../board/board.js";
+import { chips } from "../board/cards.js";
+import { showDialog } from "../dialogs/dialog.js";
+
+/** @type {(match: OpenMatch, round: EndedRound) => string} */
+export function outcome({ state, names }, round) {
+  const { over, winner } = state;
+  if (winner !== null) return t(winner === 0 ? "sheet.you_win" : "sheet.wins", { name: names[winner] });
+  if (over) return t("sheet.no_winner");
+  const out = round.sheet.findIndex((line) => line.size === 0);
+  return out < 0 ? t("sheet.nobody_out") : t("sheet.went_out", { name: names[out] });
+}
+
+/** @type {(match: OpenMatch, line: SheetLine, seat: number) => HTMLElement} */
+function sheetLine({ state, names }, line, seat) {
+  const parts = Object.entries({ laid: line.laid, held: line.held, bonus: line.bonus, penalty: -line.penalty })
+    .filter(([key, points]) => points || key === "laid")
+    .map(([key, points]) => el("span", {}, `${t(`sheet.${key}`)} ${signed(points)}`));
+  return el(
+    "li",
+    { class: `seat-${seat}`, "--progress": shareOfTarget(line.score, state.rules) },
+    badge(seat),
+    el("b", { class: "name" }, names[seat]),
+    el("span", { class: line.points < 0 ? "points loss" : "points" }, signed(line.points)),
+    el("b", { class: "total" }, plain(line.score)),
+    el("span", { class: "parts" }, parts, chips(line.shown)),
+  );
+}
+
+/** @param {MatchState} state */
+function onwards({ over, id }) {
+  if (!over) return el("button", { class: "main", "data-act": "next", autofocus: true }, t("sheet.next"));
+  return [
+    el("button", { "data-act": "review", "data-match": id }, t("review")),
+    el("a", { class: "button", href: recordLink(id), download: true }, t("download")),
+    el("button", { class: "main", "data-act": "setup", autofocus: true }, t("new_match")),
+  ];
+}
+
+/** @type {(match: OpenMatch, round: EndedRound) => void} */
+export function showSheet(match, round) {
+  const titles = [t("sheet.title", { round: round.scene.round }), t("sheet.points"), t("sheet.score")];
+  const columns = titles.map((title) => el("span", {}, title));
+  const lines = round.sheet.map((line, seat) => sheetLine(match, line, seat));
+  const content = [el("p", { class: "columns" }, columns), el("ol", { class: "sheet" }, lines)];
+  showDialog(match.state.winner === 0 ? "victory" : "sheet", outcome(match, round), content, onwards(match.state));
+}

@@ -1,0 +1,93 @@
+// A match's review in the panel: the chance of winning over time, and the moves that cost most.
+
+import { $, el, fill, icon } from "../base/dom.js";
+import { progressBar } from "../base/progress.js";
+import { percent, seatNames, t } from "../base/words.js";
+import { advisedText, madeText } from "../board/phrases.js";
+import { chart } from "./chart.js";
+
+/**
+ * @typedef {object} Replay
+ * @property {Recording} recording
+ * @property {number} at The frame that is shown.
+ * @property {Review | null} review
+ * @property {Progress | string} waiting How far the review has come, or why it failed.
+ * @property {string | null} download
+ */
+
+/** @param {Recording} recording */
+export const lastFrame = ({ frames }) => frames[frames.length - 1];
+
+/**
+ * The frame in which this many moves have been made and the next is due.
+ * @param {Recording} recording
+ * @param {number} move
+ */
+export const frameBefore = ({ frames }, move) => frames.findLastIndex((frame) => frame.move === move);
+
+/** @param {Recording} recording */
+export function endOfRecord(recording) {
+  const { move, scene } = lastFrame(recording);
+  return t("review.cut_short", { round: scene.round, move });
+}
+
+/** @type {(recording: Recording, mistake: Mistake) => Child} */
+export function mistakeText(recording, { move, played, better }) {
+  const { melds } = recording.frames[frameBefore(recording, move)].scene;
+  return [
+    el("span", {}, madeText(played, seatNames(recording.names)[0])),
+    " ",
+    el("span", {}, t("review.better"), " ", advisedText(better, melds)),
+  ];
+}
+
+/** @type {(recording: Recording, review: Review, goTo: (move: number) => void) => Child} */
+function findings(recording, review, goTo) {
+  const lines = review.mistakes.map((mistake) => {
+    const round = el("small", {}, t("sheet.title", { round: mistake.round }));
+    const cost = el("b", { class: "cost" }, `−${percent(mistake.cost, 1)}`);
+    return el(
+      "li",
+      {},
+      el("button", { onclick: () => goTo(mistake.move) }, round, cost, mistakeText(recording, mistake)),
+    );
+  });
+  const list = lines.length ? el("ol", { class: "mistakes" }, lines) : el("p", {}, t("review.flawless"));
+  return [
+    el("div", {}, chart(review, lastFrame(recording).move, goTo), el("small", {}, t("review.estimate"))),
+    el("div", {}, el("h2", {}, t("review.mistakes")), list),
+  ];
+}
+
+/** @param {Progress | string} waiting */
+export function drawWaiting(waiting) {
+  fill(
+    $("#review .findings"),
+    el("p", { role: "status" }, typeof waiting === "string" ? waiting : progressBar(waiting)),
+  );
+}
+
+/** @type {(replay: Replay, goTo: (move: number) => void) => void} */
+export function drawReview({ recording, review, waiting, download }, goTo) {
+  const [name] = seatNames(recording.names);
+  const title = recording.names[0] === "person" ? t("review.your_chance") : t("review.chance", { name });
+  $("#review").hidden = false;
+  fill(
+    $("#review"),
+    el(
+      "header",
+      {},
+      el("h2", { id: "review-title" }, title),
+      el("button", { class: "button", "data-act": "panel", "data-key": "table" }, t("review.to_table")),
+      el(
+        "button",
+        { class: "icon", "data-act": "leave", "aria-label": t("review.close"), title: t("review.close") },
+        icon("close"),
+      ),
+    ),
+    !recording.finished && el("p", { class: "problem" }, endOfRecord(recording)),
+    el("div", { class: "findings" }, review && findings(recording, review, goTo)),
+    download && el("a", { class: "button", href: download, download: true }, t("download")),
+  );
+  if (!review) drawWaiting(waiting);
+}
