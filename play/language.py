@@ -40,7 +40,7 @@ class Words:
         key = f"error.{error_key(error)}"
         for name in (f"{key}.{error.details.get('fault')}", key):
             if name in self._texts:
-                return self(name, **error.details)
+                return self(name, message=error, **error.details)
         return self("error.other", message=error)
 
     def _rules_fault(self, error: RulesError) -> str:

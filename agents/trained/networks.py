@@ -72,7 +72,9 @@ class Networks:
         if (self.plain or self.policy.reads_observation) and rules.players != self._players:
             raise Rummy500Error(
                 f"This {self._name} network was trained for {self._players} players "
-                f"and cannot play with {rules.players}. Use --players {self._players}."
+                f"and cannot play with {rules.players}. Use --players {self._players}.",
+                fault="players",
+                players=self._players,
             )
 
     def inputs(self, decisions: Decisions) -> Inputs:

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from typing import Any
 
 from rummy500.agents import load_agent
+from rummy500.agents.adapter import Adapter
 from rummy500.agents.names import agent_name
 from rummy500.env.errors import shown
 from rummy500.play.errors import TableError
@@ -25,10 +26,9 @@ class Opponents:
         self._agents: dict[str, Any] = {}
         self._loading = threading.Lock()
         labels = [self._offer(agent_name(name)) for name in own]
-        self._locks = {label: threading.Lock() for label in labels if label not in LEVELS}
         self.chosen = labels[0] if labels else None
-        for label in labels:
-            self.agent(label)  # A wrong path should stop the start, not a match.
+        # They are loaded now, since a wrong path should stop the start and not a match.
+        self._locks = {label: threading.Lock() for label in labels if not Adapter(self.agent(label)).thread_safe}
 
     def _offer(self, name: str) -> str:
         label = stem = PurePath(name).name.removesuffix(".safetensors")[-MAX_LABEL:] or "agent"
