@@ -25,7 +25,6 @@ from rummy500.env.observation import observation_size
 from rummy500.env.options import episode_code, reward_code
 from rummy500.env.refusals import checked_action, refusal
 from rummy500.env.rules import Rules, RulesSource
-from rummy500.env.threads import MAX_THREADS as MAX_THREADS
 from rummy500.env.threads import Threads
 from rummy500.env.view import view_of
 

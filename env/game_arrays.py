@@ -16,6 +16,11 @@ Position: TypeAlias = Mapping[str, Any] | str  # The keys of a position, or thei
 Positions: TypeAlias = Position | Sequence[Position | None]
 
 
+def one_record(kind: np.dtype[np.void]) -> Array:
+    """`np.zeros(1, kind)`, which would take ten times as long, as it looks through every nested field."""
+    return np.frombuffer(bytearray(kind.itemsize), kind)
+
+
 def new_games(rules: Rules, seeds: Array) -> Array:
     """A freshly dealt match for each seed."""
     games = np.zeros(len(seeds), GAME)
@@ -61,13 +66,13 @@ def mover_has_move(games: Array) -> bool:
 
 def seat_view(games: Array, index: int, seat: int) -> Array:
     """An array of one view record. The caller checks the index and the seat."""
-    views = np.zeros(1, VIEW)
+    views = one_record(VIEW)
     take_view(games, index, seat, views)
     return views
 
 
 def copy_of(games: Array, index: int = 0) -> Array:
     """One record, as an array of its own. NumPy would copy it field by field, ten times as slowly."""
-    copy = np.empty(1, GAME)
+    copy = one_record(GAME)
     copy_game(games, index, copy)
     return copy
