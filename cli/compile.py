@@ -8,7 +8,7 @@ import tempfile
 
 import click
 
-_PARTS = ("games", "networks")  # Of `rehearsal.py`.
+_PARTS = ["games", "networks"]  # Of `rehearsal.py`.
 
 
 @click.command()
@@ -23,7 +23,7 @@ def command() -> None:
 
     click.echo(f"Compiling into {cache_folder()}...", err=True)
     # Numba compiles on one thread, so only a second process can use a second core.
-    shares = [(part,) for part in _PARTS] if (os.cpu_count() or 1) > 1 else [_PARTS]
+    shares = [[part] for part in _PARTS] if (os.cpu_count() or 1) > 1 else [_PARTS]
     with spinner("compiling"):
         _rehearse(shares)
     import_compiled_modules()
@@ -31,7 +31,7 @@ def command() -> None:
     click.echo("Everything is compiled.")
 
 
-def _rehearse(shares: list[tuple[str, ...]]) -> None:
+def _rehearse(shares: list[list[str]]) -> None:
     """Run each share in a process of its own, all at once."""
     with contextlib.ExitStack() as stack:
         running = []

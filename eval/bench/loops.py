@@ -158,8 +158,8 @@ def largest_hand() -> list[View]:
     """The mover holds every card but the opponent's last."""
     game = Game(seed=0)
     deal = game.position()
-    last, *others = [*deal["stock"], *deal["pile"], *deal["hands"][0], *deal["hands"][1]]
-    position = {"hands": [others, [last]], "stock": [], "pile": [], "phase": "play", "first_turn": [False, False]}
+    cards = deal["stock"] + deal["pile"] + deal["hands"][0] + deal["hands"][1]
+    position = {"hands": [cards[1:], cards[:1]], "stock": [], "pile": [], "phase": "play", "first_turn": [False, False]}
     return [Game.from_position(game.rules, position).view()]
 
 

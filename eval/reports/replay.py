@@ -60,7 +60,7 @@ class Viewer:
         self.moves = 0
         self._end = record.start()
         for step in record.steps():
-            self.moves = self.moves + 1
+            self.moves += 1
             self._end = step.after
         self._steps = record.steps()
         self._taken = 0

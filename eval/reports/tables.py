@@ -86,7 +86,8 @@ def _figures(result: Result) -> list[str]:
 
 def results_table(results: Sequence[Result]) -> Table:
     agents = {result.agent for result in results}
-    title, first = (results[0].agent, "against") if len(agents) == 1 else ("Results", "pairing")
+    title = results[0].agent if len(agents) == 1 else "Results"
+    first = "against" if len(agents) == 1 else "pairing"
     rows = [[label, *_figures(result)] for label, result in zip(row_labels(results), results, strict=True)]
     note = "Margin: points a round above the others' mean. Cut off: at max_rounds."
     headers = [first, "matches", "wins", "95% interval", "margin", "rounds", "cut off"]
@@ -149,7 +150,8 @@ def cross_table(tournament: Tournament) -> Table:
 def calibration_table(checks: Sequence[Check]) -> Table:
     rows = []
     for check in checks:
-        whole, exact = (".0%", ".1%") if check.result else (".0f", ".1f")
+        whole = ".0%" if check.result else ".0f"
+        exact = ".1%" if check.result else ".1f"
         interval = _span(check.result.ci95, exact) if check.result else ""
         figures = [format(check.published, whole), _span(check.allowed, whole), format(check.ours, exact), interval]
         rows.append([check.label, *figures, "ok" if check.within else "OUT"])
