@@ -1,5 +1,6 @@
 """Reading the files that users give us, and writing ours so that a crash never leaves half of one."""
 
+import codecs
 import os
 import secrets
 import tomllib
@@ -11,6 +12,7 @@ from rummy500.env.errors import Rummy500Error
 StrPath = str | os.PathLike[str]
 MAX_SETTINGS_BYTES = 64 * 1024
 MAX_NESTING = 32
+_EMPTY_FILES = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _ANY_BYTES = "latin-1"  # Decodes everything, so only what is no text gets this far.
 
 
@@ -29,6 +31,8 @@ def decode_text(data: bytes, source: object) -> str:
     """Text as editors save it: UTF-8, UTF-16 with a byte-order mark, or Windows-1252, with any line ending."""
     from bs4 import UnicodeDammit  # It takes a while to import.
 
+    if data in _EMPTY_FILES:  # The library would log a warning.
+        return ""
     # It tries these in order. Libraries that guess by statistics misread short UTF-8 files.
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", _ANY_BYTES])
     if decoded.original_encoding == _ANY_BYTES or decoded.unicode_markup is None:

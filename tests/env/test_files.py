@@ -29,9 +29,10 @@ def test_short_text_reads_as_it_was_saved(saver, ending):
         assert decode_text(SAVERS[saver](text.replace("\n", ending)), "file") == text
 
 
-@pytest.mark.parametrize("data", [b"", codecs.BOM_UTF8])
-def test_an_empty_file_is_empty_text(data):
+@pytest.mark.parametrize("data", [b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE])
+def test_an_empty_file_is_empty_text(data, caplog):
     assert decode_text(data, "file") == ""
+    assert not caplog.records
 
 
 def test_a_record_from_windows_keeps_its_names(tmp_path):
