@@ -40,11 +40,11 @@ installs: $(VENV)/.dev
 
 # Trains the shipped agent anew: see docs/champion.md.
 champion: $(VENV)/.train
-	$(BIN)/rummy500 train --config train/recipes/champion-1.toml --threads 1 --out runs/champion-1
-	$(BIN)/rummy500 train --config train/recipes/champion-2.toml --threads 1 --out runs/champion-2 \
-		--init runs/champion-1/last.safetensors
+	$(BIN)/rummy500 train --config train/recipes/stage-1.toml --out runs/champion-stage-1
+	$(BIN)/rummy500 train --config train/recipes/stage-2.toml --out runs/champion-stage-2 \
+		--init runs/champion-stage-1/last.safetensors
 	$(BIN)/python train/recipes/average.py runs/champion.safetensors \
-		runs/champion-1/last.safetensors runs/champion-2/last.safetensors
+		runs/champion-stage-1/last.safetensors runs/champion-stage-2/last.safetensors
 
 lint: $(VENV)/.dev links lint-page
 	$(BIN)/ruff check .

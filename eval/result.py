@@ -72,7 +72,7 @@ class Result:
 
     @property
     def ci95(self) -> Interval:
-        return rate_interval(self._won(AGENT) / self.rules.players)
+        return rate_interval(shares_won(self))
 
     @property
     def margin(self) -> float:
@@ -147,3 +147,8 @@ class Result:
         tallies["sides"] = self._tallies["sides"][..., ::-1]
         tallies["margin"] = -tallies["margin"]
         return replace(self, agent=self.opponent, opponent=self.agent, _tallies=tallies)
+
+
+def shares_won(result: Result) -> Array:
+    """The agent's share of the wins in each deal."""
+    return result._won(AGENT) / result.rules.players

@@ -8,6 +8,7 @@ from rummy500.agents.hands.planner import (
     Offer,
     Plan,
     best_plan,
+    draw_plan,
     dutiful_plan,
     offer_for,
     plan_after,
@@ -26,9 +27,9 @@ from rummy500.env.engine.actions import (
 from rummy500.env.engine.cards import FULL_BOARD, JOKER, Cards, has, list_cards, load, plus, points_of, single
 from rummy500.env.engine.intrinsics import scratch
 from rummy500.env.engine.jit import entry, kernel
-from rummy500.env.engine.legal import brings_duty, duty_of_draw, is_listed, list_legal, wants_any_meld
+from rummy500.env.engine.legal import is_listed, list_legal, wants_any_meld
 from rummy500.env.engine.melds import lay_offs, load_wants
-from rummy500.env.engine.moves import draw_depth, pile_top
+from rummy500.env.engine.moves import draw_depth
 from rummy500.env.engine.sampling import unseen_cards
 from rummy500.env.engine.state import DRAW, MAX_CARDS, Array, Record, as_int, record
 from rummy500.env.engine.streams import below, uniform
@@ -91,16 +92,6 @@ def smallest_other_hand(table: Record) -> int:
         if seat != table.player:
             smallest = min(smallest, table.seats[seat].hand_size)
     return smallest
-
-
-@kernel
-def draw_plan(table: Record, hand: Cards, offer: Offer, action: int, budget: int) -> Plan:
-    """The best plan after a draw from the pile."""
-    depth = draw_depth(table, action)
-    hand = plus(hand, pile_top(table, depth))
-    if not brings_duty(table.rules, action):
-        return best_plan(table.rules, hand, offer, False, budget)
-    return dutiful_plan(table, hand, offer, duty_of_draw(table, depth), budget)
 
 
 @kernel

@@ -28,11 +28,20 @@ from rummy500.env.engine.cards import (
     board_points,
     index_of,
     minus,
+    plus,
     points_of,
 )
 from rummy500.env.engine.intrinsics import lowest, popcount, scratch
 from rummy500.env.engine.jit import kernel
-from rummy500.env.engine.legal import list_table_moves, may_lay_off, may_leave, settles, wants_any_meld
+from rummy500.env.engine.legal import (
+    brings_duty,
+    duty_of_draw,
+    list_table_moves,
+    may_lay_off,
+    may_leave,
+    settles,
+    wants_any_meld,
+)
 from rummy500.env.engine.melds import (
     Wants,
     joined,
@@ -41,6 +50,7 @@ from rummy500.env.engine.melds import (
     opening_wants,
     owner_slot,
 )
+from rummy500.env.engine.moves import draw_depth, pile_top
 from rummy500.env.engine.state import Record, as_int
 
 
@@ -159,3 +169,13 @@ def dutiful_plan(table: Record, hand: Cards, offer: Offer, duty_cards: Cards, bu
         return best
     plan = best_plan(rules, hand, offer, False, budget)
     return Plan(plan.points - rules.pile_penalty, plan.first, plan.left)
+
+
+@kernel
+def draw_plan(table: Record, hand: Cards, offer: Offer, action: int, budget: int) -> Plan:
+    """The best plan after a draw from the pile."""
+    depth = draw_depth(table, action)
+    hand = plus(hand, pile_top(table, depth))
+    if not brings_duty(table.rules, action):
+        return best_plan(table.rules, hand, offer, False, budget)
+    return dutiful_plan(table, hand, offer, duty_of_draw(table, depth), budget)

@@ -12,8 +12,9 @@ from rummy500.env.engine.streams import new_streams
 
 USUAL_ROLLOUTS = 1200
 _FEWEST_DEALS = 16  # If the work allows.
-_WORK_A_ROLLOUT = 500  # What is allowed. A rollout from a usual hand takes less than half of it.
-_DEALS_WORTH_HAVING = 3  # When the work is short, fewer moves are tried rather than fewer deals than this.
+_WORK_A_SEAT = 17  # Allowed for each rollout: about twice what one takes from a usual hand.
+_FIRST_DEALS_SHARE = 0.4  # Of the work. Moves that do not fit into it are not tried.
+_GROWTH = 16  # Of the number of deals in a step, since the first few can be unusually cheap.
 _SCORE_WORTH = 0.0005  # The chance that a point of the policy's score stands for, in a move that is not tried.
 
 
@@ -30,7 +31,8 @@ def advice_for(networks: Networks, decision: Decisions, action: int, rollouts: i
     actions = decision.actions
     scores = networks.scores(decision)
     order = np.lexsort((-scores, actions != action))
-    tried = _chances(LookAhead(networks, decision), actions[order], rollouts)
+    allowed = rollouts * decision.rules.players * _WORK_A_SEAT
+    tried = _chances(LookAhead(networks, decision), actions[order], rollouts, allowed)
     gaps = scores[order[len(tried) - 1]] - scores[order[len(tried) :]]
     chances = np.empty(len(actions))
     chances[order] = np.concatenate([tried, tried.min() - _SCORE_WORTH * gaps.clip(min=0)])
@@ -38,29 +40,26 @@ def advice_for(networks: Networks, decision: Decisions, action: int, rollouts: i
     return Advice(action, values, values[action])
 
 
-def _chances(look_ahead: LookAhead, actions: Array, rollouts: int) -> Array:
+def _chances(look_ahead: LookAhead, actions: Array, rollouts: int, allowed: int) -> Array:
     """The mean chance after each of the first actions: as many of them, and on as many deals, as the work allows."""
-    allowed = rollouts * _WORK_A_ROLLOUT
-    look_ahead.chances(actions[:1], 1, new_streams(1, 1))  # To see what a rollout costs here.
-    affordable = allowed // max(look_ahead.work, 1)
-    actions = actions[: max(affordable // _DEALS_WORTH_HAVING, 1)]
-    stream = new_streams(0, 1)
-    chances = _first_deal(look_ahead, actions, stream, allowed)
     wanted = max(rollouts // len(actions), _FEWEST_DEALS)
-    while len(chances) < wanted and chances.shape[1] == len(actions):
-        deals = min(wanted - len(chances), (allowed - look_ahead.work) * len(chances) // max(look_ahead.work, 1))
+    stream = new_streams(0, 1)
+    chances = _first_deal(look_ahead, actions, stream, _FIRST_DEALS_SHARE * allowed)
+    tried = actions[: chances.shape[1]]
+    while True:
+        affordable = (allowed - look_ahead.work) * len(chances) // max(look_ahead.work, 1)
+        deals = min(wanted - len(chances), affordable, _GROWTH * len(chances))
         if deals < 1:
-            break
-        chances = np.concatenate([chances, look_ahead.chances(actions, deals, stream)])
-    return chances.mean(axis=0)
+            return chances.mean(axis=0)
+        chances = np.concatenate([chances, look_ahead.chances(tried, deals, stream)])
 
 
-def _first_deal(look_ahead: LookAhead, actions: Array, stream: Array, allowed: int) -> Array:
+def _first_deal(look_ahead: LookAhead, actions: Array, stream: Array, allowed: float) -> Array:
     """In groups that double, since the first move can be far cheaper than the rest."""
     start = stream.copy()
-    chances = np.empty((1, 0))
-    while (done := chances.shape[1]) < len(actions) and (done == 0 or look_ahead.work < allowed):
-        stream[:] = start
-        group = actions[done : done + max(done, _FEWEST_DEALS)]
-        chances = np.concatenate([chances, look_ahead.chances(group, 1, stream)], axis=1)
+    chances = look_ahead.chances(actions[:1], 1, stream)
+    while (done := chances.shape[1]) < len(actions) and look_ahead.work < allowed:
+        affordable = int((allowed - look_ahead.work) * done / max(look_ahead.work, 1))
+        group = actions[done : done + min(max(affordable, 1), done + 1)]
+        chances = np.concatenate([chances, look_ahead.chances(group, 1, start.copy())], axis=1)
     return chances

@@ -1,5 +1,6 @@
 """Rollouts: many games played on together until one seat's next draw, and then judged by the critic."""
 
+import functools
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -32,7 +33,7 @@ class Outcomes(NamedTuple):
 
     margin: Array  # Of the round, in points.
     chance: Array  # Of winning the match.
-    work: int  # Moves described, weighed by their hands' sizes: a measure of time that repeats exactly.
+    work: int  # The legal moves that were scored: a measure of time that repeats exactly.
 
 
 @kernel
@@ -101,14 +102,9 @@ def roll_out(
         running = running[rollouts["state"][running] == RUNNING]
         if not len(running):
             return Outcomes(*_judge(networks, rules, games, rollouts), work)
-        decisions = Decisions(rules, mover_views(games, running), lambda rows=running: log.take(rows))  # type: ignore[misc]
+        decisions = Decisions(rules, mover_views(games, running), functools.partial(log.take, running))
         actions = choose(running, decisions) if choose else policy_actions(networks, decisions)
-        work += _work_of(decisions)
-
-
-def _work_of(decisions: Decisions) -> int:
-    hand_sizes = decisions.records["table"]["seats"]["hand_size"].max(axis=1)
-    return int(np.diff(decisions.offsets) @ hand_sizes)
+        work += len(decisions.actions)
 
 
 def _judge(networks: Networks, rules: Rules, games: Array, rollouts: Array) -> tuple[Array, Array]:

@@ -49,6 +49,7 @@ from rummy500.env.engine.state import ALL, DEEP, DRAW, PLAY, Array, Record, as_i
 
 # No move lays more than six cards, so from this size on every move leaves two to close with.
 _SAFE_HAND = 8
+_SAFE_FOR_THREE = 5  # The same for a meld of three cards.
 
 
 @kernel
@@ -153,7 +154,26 @@ def settles(rules: Record, hand: Cards, duty_cards: Cards, action: int) -> bool:
 
 
 @kernel
+def _any_three(first: int, second: int, third: int, jokers: int) -> int:
+    """The starts of the melds that `_list_threes` would list."""
+    return (first & second) | (first & third) | (second & third) if jokers else first & second & third
+
+
+@kernel
+def _holds_three(rules: Record, hand: Cards) -> bool:
+    held = hand.once
+    runs = _any_three(held, shift_down(held, 1), shift_down(held, 2), hand.jokers) & run_starts(rules, 3)
+    sets = _any_three(held, shift_suits(held, 1), shift_suits(held, 2), hand.jokers) if rules.sets else 0
+    return runs | sets != 0
+
+
+@kernel
 def can_settle(table: Record, hand: Cards, duty_cards: Cards) -> bool:
+    # The commonest case needs no list: with one joker at most, every meld opens with three cards.
+    if wants_any_meld(duty_cards) and hand.jokers < 2:
+        found = _holds_three(table.rules, hand)
+        if not found or size_of(hand) >= _SAFE_FOR_THREE:
+            return found
     moves = scratch(ACTION_COUNT, np.int16)
     for i in range(list_table_moves(table, hand, moves)):
         if settles(table.rules, hand, duty_cards, as_int(moves[i])):

@@ -84,7 +84,7 @@ def _move(games: Games, moves: Array, lengths: Array, row: int, action: int, epi
 
 @kernel
 def _unasked_action(games: Games, agents: Array, row: int) -> int:
-    """A baseline's move or a forced one. NO_ACTION if the mover must be asked: then it is due, with its moves listed."""
+    """A baseline's move or a forced one. NO_ACTION if the mover is due to be asked, and its moves are listed."""
     game = games.records[row]
     mover = as_int(game.table.player)
     agent = agents[games.seats[row, mover].agent]

@@ -12,9 +12,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
-from rummy500.eval.matches.tally import AGENT
 from rummy500.eval.reports.tables import STYLE_TITLES, row_labels, style_text
-from rummy500.eval.result import Result
+from rummy500.eval.result import Result, shares_won
 from rummy500.eval.stats.intervals import Interval, rate_interval
 from rummy500.eval.tournaments import ANCHOR, Tournament
 
@@ -102,7 +101,7 @@ def settling_plot(results: Sequence[Result]) -> str:
     for index, result in enumerate(results):
         players = result.rules.players
         colour = _COLOURS[index % len(_COLOURS)]
-        shares = result._won(AGENT) / players
+        shares = shares_won(result)
         deals = np.unique(np.linspace(0, len(shares), _CURVE_POINTS).round().astype(int))[1:]
         lows, highs = np.array([rate_interval(shares[:count]) for count in deals]).T
         axes.fill_between(deals * players, lows, highs, color=colour, alpha=0.16, linewidth=0)

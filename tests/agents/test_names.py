@@ -1,11 +1,17 @@
+import os
+import re
+import shutil
 import sys
 import unicodedata
+import warnings
+from pathlib import Path
 
 import pytest
 
 from rummy500.agents import PolicyAgent, load_agent
 from rummy500.agents.names import agent_name
-from rummy500.env import Game, Rummy500Error
+from rummy500.env import Game, Rules, Rummy500Error
+from rummy500.eval import evaluate
 
 
 @pytest.mark.parametrize("name", ["Svær", "SVAER", "svår", "hard", " SVÆR ", unicodedata.normalize("NFD", "Svår")])
@@ -57,3 +63,29 @@ def test_a_function_as_an_agent():
     last = [view.legal_actions()[-1] for view in views]
     assert PolicyAgent(lambda _, mask: mask.nonzero()[0][-1]).act_batch(views) == last
     assert PolicyAgent(lambda _, masks: masks.cumsum(axis=1).argmax(axis=1), batched=True).act_batch(views) == last
+
+
+def test_a_class_takes_arguments():
+    for name, arguments in (("own_code:Lowest(-1)", {}), (" own_code:Lowest (place = 0)", {"place": -1})):
+        assert load_agent(name, **arguments).place == -1
+    with pytest.raises(Rummy500Error, match="Only module:Class takes arguments"):
+        load_agent("svaer", depth=3)
+
+
+@pytest.mark.parametrize("name", ["champion", "hard", "search:64"])
+def test_a_run_with_a_built_in_name_gets_a_warning_and_a_path_is_a_path(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(Path(__file__).parents[1] / "data" / "formats" / "run-1", name)
+    with pytest.warns(UserWarning, match=re.escape(f"write .{os.sep}{name}")):
+        built_in = evaluate(name, "let", rules=Rules(max_rounds=1), matches=2)
+    with warnings.catch_warnings(action="error"):
+        as_text, as_path = (
+            evaluate(each, "let", rules=built_in.rules, matches=2) for each in (f"./{name}", Path(name))
+        )
+    assert built_in.agent != as_path.agent == as_text.agent
+    assert built_in.margin != as_path.margin == as_text.margin
+
+
+def test_a_path_is_never_imported():
+    with pytest.raises(Rummy500Error, match="no file or folder"):
+        load_agent(Path("own_code:Lowest"))

@@ -1,5 +1,6 @@
 """Makes a run's learner, and checks what it returns. Ours and a user's go through the same checks."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -56,6 +57,8 @@ class CheckedLearner:
             raise self._error('returned no losses. Return tensors of one number each, like {"policy": loss.mean()}')
         if not any(term.requires_grad for term in terms):
             raise self._error("returned losses without a gradient. Work them out from policy(batch)")
+        if not all(math.isfinite(term.item()) for term in terms):
+            raise self._error("returned a loss of NaN or infinity. Check its arithmetic, or lower learning_rate")
         return losses
 
     def _error(self, what: str) -> Rummy500Error:

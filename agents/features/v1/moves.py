@@ -1,10 +1,9 @@
 """Numbers that describe one legal move: the hand that it leaves, and what it offers the others."""
 
-from rummy500.agents.baselines.heuristics import draw_plan
 from rummy500.agents.features.v1.columns import MOVE_COLUMNS, POINTS
 from rummy500.agents.features.v1.estimates import FEATURE_BUDGET, mass, pair_chance, quick_plan, seat_plan
 from rummy500.agents.hands.outs import neighbours, outs, partners, run_outs, same_rank
-from rummy500.agents.hands.planner import Offer, Plan, move_points, offer_after
+from rummy500.agents.hands.planner import Offer, Plan, draw_plan, move_points, offer_after
 from rummy500.env.engine.actions import (
     ACTIONS,
     DRAW_STOCK,

@@ -3,35 +3,32 @@
 import numpy as np
 import pytest
 import torch
+from selfplay import batch_of, played_games
 
 from rummy500.agents import load_agent
-from rummy500.agents.features.v1.race import CHANCE_SCALE, CHANCE_VALUE
-from rummy500.agents.features.v1.state import STATE_NAMES
-from rummy500.agents.trained.scorer import trained_agent
+from rummy500.agents.features.v1.columns import STATE_COLUMNS
 from rummy500.agents.trained.weights import Design, champion_weights, load_weights
 from rummy500.env import Rules
-from rummy500.env.batch import mover_views
 from rummy500.env.engine.cards import JOKER
 from rummy500.eval import evaluate
 from rummy500.train import train
-from rummy500.train.collect.experience import Decisions, lambda_returns
-from rummy500.train.collect.games import Table
-from rummy500.train.learn.belief import _bits, _copies, belief_loss, examples_from
-from rummy500.train.learn.learners import _best_of_each
-from rummy500.train.learn.networks import Model, log_softmax
+from rummy500.train.learn.belief import belief_logits, belief_loss, copies_of
+from rummy500.train.learn.model import Model
+from rummy500.train.learn.optimizers import orthogonalised
 
-QUICK = {"games": 256, "minibatches": 32, "judge": "random", "judge_matches": 8, "quiet": True, "threads": 1}
+QUICK = {"games": 256, "judge": "random", "judge_matches": 8, "quiet": True, "threads": 1}
 
 
 @pytest.mark.parametrize(
     ("settings", "opponent"),
     [
-        ({"learner": "ppo", "decisions": 250_000}, "let"),
+        ({"learner": "ppo", "decisions": 100_000}, "let"),
+        ({"learner": "ppo", "decisions": 250_000, "optimizer": "adam"}, "let"),
         ({"learner": "dmc", "decisions": 300_000}, "let"),
         ({"learner": "rollouts", "decisions": 60_000, "opponents": "let"}, "random"),
         ({"network": "plain", "decisions": 250_000}, "random"),
     ],
-    ids=["ppo", "dmc", "rollouts", "plain"],
+    ids=["ppo", "adam", "dmc", "rollouts", "plain"],
 )
 def test_training_learns(tmp_path, settings, opponent):
     train(tmp_path / "before", **QUICK, **settings | {"decisions": 1, "learning_rate": 1e-8})
@@ -42,6 +39,10 @@ def test_training_learns(tmp_path, settings, opponent):
     assert after.ci95[0] > max(before.ci95[1], 0.5)
 
 
+def examples_of(games):
+    return load_agent("champion").networks.features.belief_examples(games.arena.games.records, games.waiting)
+
+
 def test_the_belief_learns_under_mixed_tables_and_opponents(tmp_path):
     tables = [
         {"preset": "danish", "share": 3},
@@ -49,72 +50,51 @@ def test_the_belief_learns_under_mixed_tables_and_opponents(tmp_path):
         {"preset": "wikibooks", "players": 8},
     ]
     mix = {"opponents": "self,past,svaer=3", "tables": tables, "belief": True, "win_weight": 1}
-    train(tmp_path, **QUICK, **mix, decisions=60_000)
-    weights, table = load_weights(tmp_path / "last.safetensors"), played_table(Rules(), 40)
+    train(tmp_path, **QUICK | {"threads": 2}, **mix, decisions=60_000)
+    weights = load_weights(tmp_path / "last.safetensors")
     assert [rules.players for rules in weights.rules] == [2, 5, 8]
-    model, examples = (
-        Model(weights.design, weights.rules, torch.device("cpu")),
-        examples_from(table.games, table.deciding),
-    )
-    even = belief_loss(model, examples)
+    model = Model(weights.design, weights.rules)
+    examples = examples_of(played_games(Rules(), 30))
+    even = belief_loss(model.belief, examples)
     model.load(weights)
-    assert belief_loss(model, examples) < even
-
-
-def played_table(rules, steps, on_step=None):
-    table, agent = Table(0, rules, 200, {"self": 1}, seed=4), load_agent("svaer", 0)
-    for _ in range(steps):
-        table.prepare({}, None)
-        views = mover_views(table.games, table.deciding)
-        ended = table.step(agent._choose(views, agent._streams.repeat(len(views))))
-        if on_step:
-            on_step(table, *ended)
-    table.prepare({}, None)
-    return table
-
-
-def test_a_matchs_chance_rewards_add_up_to_its_result():
-    gained, results = np.zeros((200, 3)), []
-
-    def add(table, episodes, rewards):
-        gained[episodes // 8 % 200, episodes % 8] += rewards[:, CHANCE_VALUE] / CHANCE_SCALE
-        for game in np.flatnonzero(table._out.done):
-            results.append(sorted(gained[game]))
-            gained[game] = 0
-
-    played_table(Rules.preset("danish", 3, target=150), 200, add)
-    assert len(results) > 100
-    assert np.allclose(results, [-1 / 3, -1 / 3, 2 / 3], atol=1e-5)
+    assert belief_loss(model.belief, examples) < even
 
 
 @pytest.mark.parametrize("network", ["scorer", "plain"])
-def test_compiled_play_agrees_with_torch(network):
+def test_compiled_networks_agree_with_torch(network):
     torch.manual_seed(0)
     rules = Rules.preset("danish", 3)
-    model = Model(Design(network, 37, 3, 8), (rules,), torch.device("cpu"))
-    model._half = False
+    model = Model(Design(network, 37, 3, 8), (rules,))
     for parameter in model.parameters():
         torch.nn.init.normal_(parameter, std=0.3)
-    table, weights = played_table(rules, 30), model.weights()
-    decisions = table.prepare({}, weights.net("belief") if network == "scorer" else None)
-    scores, agent = model(decisions)[0].detach().numpy(), trained_agent(weights)
-    chosen = agent._choose(mover_views(table.games, table.deciding), agent._streams)
-    of_chosen = scores[decisions.actions == np.repeat(chosen, decisions.counts)]
-    assert of_chosen == pytest.approx(scores[decisions.offsets + _best_of_each(scores, decisions)], abs=1e-3)
+    batch = played_games(rules, 30).batch(model.networks())
+    values = model.critic.outputs(torch.from_numpy(batch.critic_inputs)).detach().numpy()
+    assert batch.scores == pytest.approx(model.scores.scores(batch), abs=1e-3)
+    assert batch.values == pytest.approx(values, abs=1e-3)
+    assert batch.scores.std() > 0.1
+
+
+@pytest.mark.parametrize("network", ["scorer", "plain"])
+def test_bfloat16_gives_nearly_the_same_scores_and_a_gradient(network):
+    torch.manual_seed(0)
+    model = Model(Design(network, 16, 2, 8), (Rules(),))
+    batch = played_games(Rules(), 10).batch(model.networks())
+    model.policy.in_bfloat16 = True
+    scores = model.scores(batch)
+    assert 0 < abs(scores.detach().numpy() - batch.scores).max() < 0.1 * batch.scores.std()
+    scores.sum().backward()
+    assert model.policy.first.grad.abs().sum() > 0
 
 
 def test_the_compiled_belief_agrees_with_torch():
-    weights, table = champion_weights(), played_table(Rules(), 40)
-    model, examples = (
-        Model(weights.design, weights.rules, torch.device("cpu")),
-        examples_from(table.games, table.deciding),
-    )
+    weights = champion_weights()
+    games = played_games(Rules(), 30)
+    model = Model(weights.design, weights.rules)
     model.load(weights)
-    clues, unseen = torch.tensor(_bits(examples.clues)).transpose(1, 2).float(), _copies(examples.cards[:, :3])
-    expected = model.belief_logits(torch.tensor(examples.contexts), clues).sigmoid().detach().numpy() * unseen
-    expected *= _copies(examples.cards[:, 3:]).sum(axis=1, keepdims=True) / expected.sum(axis=1, keepdims=True)
-    state = table.prepare({}, weights.net("belief")).state
-    jokers = state[:, STATE_NAMES.index("next_jokers")]
+    examples = examples_of(games)
+    expected = belief_logits(model.belief, examples).sigmoid().detach().numpy() * copies_of(examples.unseen)
+    expected *= copies_of(examples.held).sum(axis=1, keepdims=True) / expected.sum(axis=1, keepdims=True)
+    jokers = games.batch(model.networks()).state[:, STATE_COLUMNS.names.index("next_jokers")]
     assert jokers[jokers < 1] == pytest.approx(expected[jokers < 1, JOKER], abs=1e-3)
     assert jokers[jokers < 1].max() > 0.1
 
@@ -122,14 +102,15 @@ def test_the_compiled_belief_agrees_with_torch():
 def test_log_softmax_is_taken_over_each_decision():
     scores = torch.tensor([1.0, 2.0, 300.0, -1.0, 299.0])
     expected = torch.cat([scores[:2].log_softmax(0), scores[2:].log_softmax(0)])
-    assert torch.allclose(log_softmax(scores, torch.tensor([0, 0, 1, 1, 1]), 2), expected)
+    assert torch.allclose(batch_of([2, 3]).log_softmax(scores), expected)
 
 
-@pytest.mark.parametrize(
-    ("smoothing", "returns", "ready"), [(0.5, [6.5, 4, 10, 4], [1, 1, 1, 0]), (1.0, [10, 4, 10, 4], [1, 0, 1, 0])]
-)
-def test_returns_follow_each_seat(smoothing, returns, ready):
-    values = np.array([[1, 1], [2, 2], [3, 3], [4, 4]], np.float32)
-    decisions = Decisions(*[None] * len(Decisions._fields))._replace(episode=np.array([8, 9, 8, 9]), values=values)
-    found, known = lambda_returns(decisions, np.array([17, 8]), np.array([[-5, -5], [10, 10]]), smoothing)
-    assert (found[:, 0].tolist(), known.tolist()) == (returns, ready)
+@pytest.mark.parametrize("shape", [(40, 16), (16, 40), (2, 24, 32)])
+def test_muons_step_keeps_the_gradients_directions_and_evens_out_their_sizes(shape):
+    torch.manual_seed(0)
+    gradient = torch.randn(shape) * torch.linspace(1, 5, shape[-1])
+    left, _, right = torch.linalg.svd(gradient, full_matrices=False)
+    sizes = left.mT @ orthogonalised(gradient) @ right.mT
+    diagonal = sizes.diagonal(dim1=-2, dim2=-1)
+    assert np.allclose(sizes, torch.diag_embed(diagonal), atol=1e-3)
+    assert 0.6 < diagonal.min() < diagonal.max() < 1.3

@@ -1,5 +1,6 @@
 """A run's folder survives stops, crashes, full disks and mistakes."""
 
+import dataclasses
 import errno
 import json
 import os
@@ -99,7 +100,7 @@ def test_resuming_restores_the_optimiser_counters_and_random_state(run, tmp_path
         train(folder, resume=True, decisions=2000, quiet=True)
     after = run_folder.read_checkpoint(run)
     assert after.decisions >= 2000 and after.history[: len(before.history)] == before.history
-    assert after.optimizer["policy.first/step"] == after.updates * TINY["minibatches"]
+    assert after.optimizer["policy.last/step"] == after.updates * TINY["minibatches"]
     assert (run / "last.safetensors").read_bytes() == (twin / "last.safetensors").read_bytes()
 
 
@@ -108,6 +109,20 @@ def test_a_stored_run_opens_and_goes_on(tmp_path):
     before = run_folder.read_checkpoint(run)
     assert make_config(read_settings(run / "settings.toml")) == before.config
     assert len(train(run, resume=True, decisions=before.decisions + 1, quiet=True)) > len(before.history) > 0
+    after = run_folder.read_checkpoint(run)
+    assert after.config.settings == dataclasses.replace(before.config.settings, decisions=before.decisions + 1)
+    assert after.config.settings.optimizer == "adam" and after.optimizer.keys() == before.optimizer.keys()
+
+
+@pytest.mark.parametrize(
+    "flags", ["--players 3", "--house wrap=yes", "--rules danish", "--rules Danish --house target=500 --width 8"]
+)
+def test_a_run_resumes_with_only_some_of_its_own_flags(run, flags):
+    before = run_folder.read_checkpoint(run)
+    arguments = ["train", "--out", str(run), "--resume", f"--decisions={before.decisions + 1}", *flags.split()]
+    assert CliRunner().invoke(rummy500, arguments).exit_code == 0
+    after = run_folder.read_checkpoint(run)
+    assert (after.updates, after.config.tables) == (before.updates + 1, before.config.tables)
 
 
 @pytest.mark.parametrize(
@@ -116,6 +131,8 @@ def test_a_stored_run_opens_and_goes_on(tmp_path):
         ([], "already holds a run"),
         (["--resume", "--width", "9"], "keeps its width"),
         (["--resume", "--rules", "pagat"], "keeps its rules"),
+        (["--resume", "--players", "2"], "keeps its rules"),
+        (["--resume", "--house", "wrap=no"], "keeps its rules"),
         (["--resume", "--minutes", "-1"], "minutes must be a number from"),
     ],
 )
@@ -237,7 +254,8 @@ from rummy500.train.run.update import Updater
 update = Updater.update
 def report(self):
     losses = update(self)
-    print(checksum(self.model.weights().tensors), losses["critic"], flush=True)
+    self.sync()
+    print(checksum(self.state.weights.tensors), losses["critic"], flush=True)
     return losses
 Updater.update = report
 main()
@@ -252,6 +270,7 @@ def two_nodes(tmp_path, *arguments):
     launch = [sys.executable, "-m", "torch.distributed.run", "--nnodes=2", "--master-addr=127.0.0.1"]
     launch += [f"--master-port={port}", "--local-addr=127.0.0.1"]
     environment = os.environ | {"GLOO_SOCKET_IFNAME": socket.if_nameindex()[0][1], "OMP_NUM_THREADS": "1"}
+    environment["PYTHONPATH"] = os.pathsep.join([str(ROOT / "tests"), *sys.path])
     nodes = [
         subprocess.Popen(
             [*launch, f"--node-rank={n}", tmp_path / "rank.py", "train", f"--out={tmp_path}/node{n}", *arguments],
@@ -273,7 +292,8 @@ def two_nodes(tmp_path, *arguments):
 @posix_only
 def test_two_torchrun_nodes_train_one_model_and_resume(tmp_path):
     updates = 0
-    for arguments in ([*TINY_FLAGS, "--decisions=2500"], ["--resume", "--decisions=5000"]):
+    own = ["--network=own_code:ReadsEverything", "--learner=own_code:Reinforce"]
+    for arguments in ([*TINY_FLAGS, *own, "--decisions=2500"], ["--resume", *own, "--decisions=5000"]):
         (weights_0, losses_0), (weights_1, losses_1) = two_nodes(tmp_path, *arguments)
         state, updates = run_folder.read_checkpoint(tmp_path / "node0"), updates + len(weights_0)
         assert weights_0 == weights_1 and len(set(weights_0)) == len(weights_0) > 1

@@ -1,0 +1,121 @@
+"""Search, advice, and the parts that a user's own search is made of."""
+
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from rummy500.agents import load_agent
+from rummy500.agents.trained.lookahead import LookAhead
+from rummy500.agents.trained.networks import Networks
+from rummy500.agents.trained.scorer import ScorerAgent
+from rummy500.agents.trained.search import SearchAgent
+from rummy500.agents.trained.weights import champion_weights
+from rummy500.env import Game, Rules, Rummy500Error, action_id
+from rummy500.env.formats.notation import CARD_NAMES
+
+SAMPLES = Path(__file__).parents[2] / "data" / "formats"
+
+
+def played(rules, seed, moves):
+    game = Game(rules, seed)
+    agent = load_agent("svaer", seed)
+    for _ in range(moves):
+        game.apply(agent.act(game.view()))
+    return game
+
+
+class Hoarder:
+    """A policy that would rather discard than lay, by the given gap in score."""
+
+    reads_observation = False
+    history_length = 0
+
+    def __init__(self, gap):
+        self.gap = gap
+
+    def scores(self, inputs):
+        return (self.gap * (inputs.actions >= action_id("discard AC"))).astype(np.float32)
+
+
+@pytest.mark.parametrize(("gap", "move"), [(5, "lay 7H high"), (7, "discard KC")])
+def test_search_overrules_the_policy_among_its_favourites(gap, move):
+    melds = [{"cards": ["4H", "5H", "6H"], "owners": [0, 0, 0]}]
+    position = {"hands": [["7H", "KC"], ["KS", "2C"]], "pile": ["4S"], "melds": melds, "phase": "play"}
+    view = Game.from_position(Rules(), position | {"opened": [True, False], "scores": [480, 490]}).view()
+    networks = Networks(champion_weights(), Hoarder(gap))
+    assert ScorerAgent(networks).act(view) == action_id("discard KC")
+    assert (SearchAgent(networks, 0, 64).act(view) == action_id("lay 7H high")) == (move == "lay 7H high")
+
+
+@pytest.mark.parametrize(("gain", "chosen"), [(0.002, 0), (0.2, 1)])
+def test_only_a_gain_beyond_the_noise_overrules(monkeypatch, gain, chosen):
+    def chances(self, actions, deals, stream):
+        noise = np.resize([0.1, -0.1], deals)
+        return np.stack([np.full(deals, 0.5), 0.5 + gain + noise], axis=1)[:, : len(actions)]
+
+    monkeypatch.setattr(LookAhead, "chances", chances)
+    assert SearchAgent(Networks(champion_weights(), Hoarder(0)), 0, 64).act(Game(seed=1).view()) == chosen
+
+
+def test_search_runs_on_any_scorers_weights():
+    views = [played(Rules(), seed, 7).view() for seed in range(12)]
+    names = "search:32", "Search:32:champion", f"search:32:{SAMPLES / 'run-1'}"
+    usual, named, other = ([load_agent(name, 0).act(view) for view in views] for name in names)
+    assert usual == named != other
+    with pytest.raises(Rummy500Error, match="plain network"):
+        load_agent(f"search:32:{SAMPLES / 'weights-1-plain.safetensors'}")
+
+
+@pytest.mark.parametrize("name", ["champion", SAMPLES / "weights-1-plain.safetensors"])
+def test_the_policy_is_a_distribution_whose_mode_is_played(name):
+    agent = load_agent(name)
+    for moves in range(12):
+        view = played(Rules(), 3, moves).view()
+        policy = agent.policy(view)
+        assert list(policy) == view.legal_actions()
+        assert sum(policy.values()) == pytest.approx(1)
+        assert max(policy, key=policy.get) == agent.act(view)
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules.preset("pagat", 5)], ids=str)
+def test_the_belief_fits_the_view_and_nothing_hidden(rules):
+    agent = load_agent("champion")
+    for seed in range(8):
+        game = played(rules, seed, 15)
+        view = game.view(seed % 2)
+        belief = agent.belief(view)
+        assert belief == agent.belief(view.sample(seed).view(view.seat))
+        assert +Counter(belief[view.seat]) == Counter(view.hand)
+        assert [sum(hand.values()) for hand in belief] == pytest.approx(view.hand_sizes, abs=0.05)
+        assert agent.sample(view, 1).position() == agent.sample(view.sample(seed).view(view.seat), 1).position()
+        sample = agent.sample(view, seed).view(view.seat)
+        assert (sample, sample.history) == (view, view.history)
+
+
+def test_samples_follow_the_belief_and_not_an_even_deal():
+    agent = load_agent("champion")
+    view = played(Rules(), 2, 17).view()
+    other = 1 - view.seat
+    believed = np.array(list(agent.belief(view)[other].values()))
+
+    def error(sample):
+        held = Counter(card for seed in range(1500) for card in sample(seed).view(other).hand)
+        return np.abs(believed - [held[card] / 1500 for card in CARD_NAMES.values()]).mean()
+
+    assert error(lambda seed: agent.sample(view, seed)) < error(view.sample) / 2
+
+
+@pytest.mark.parametrize("preset", ["danish", "pagat"])
+def test_advice_on_a_huge_hand_takes_bounded_work_and_values_every_move(preset, monkeypatch):
+    made = []
+    start = LookAhead.__init__
+    monkeypatch.setattr(LookAhead, "__init__", lambda self, *rest: (made.append(self), start(self, *rest))[1])
+    agent = load_agent("champion")
+    agent.advise(played(Rules(), 1, 9).view())
+    view = played(Rules.preset(preset, decks=2, jokers=4, hand_size=53), 1, 5).view()
+    advice = agent.advise(view)
+    assert list(advice.values) == view.legal_actions() and len(advice.values) > 100
+    assert advice.action == agent.act(view)
+    assert 0 < made[1].work < 5 * made[0].work

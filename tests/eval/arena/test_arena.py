@@ -1,0 +1,91 @@
+"""Different opponents at one table, and playouts."""
+
+import json
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from own_code import Highest
+
+from rummy500.agents import load_agent
+from rummy500.cli.main import rummy500
+from rummy500.env import Game, IllegalActionError, MatchRecord, Rules, Rummy500Error, action_id
+from rummy500.eval import evaluate, playout
+
+
+def test_opponents_sit_in_turn_after_the_agent(tmp_path):
+    result = evaluate("svaer", ["let", "champion", "mellem"], matches=4, record=tmp_path)
+    order = ("svaer", "let", "champion", "mellem")
+    assert [MatchRecord.load(path).names for path in sorted(tmp_path.iterdir())] == [
+        order[-seat:] + order[:-seat] for seat in range(4)
+    ]
+    assert result.opponent == "let+champion+mellem"
+    assert result == evaluate("svaer", ("let", "champion", "mellem"), matches=4)
+
+
+def test_each_opponent_plays_its_own_seat():
+    def margin(opponents):
+        return evaluate("svaer", opponents, players=3, matches=60).margin
+
+    assert margin(["let", "let"]) == margin("let") > margin(["let", "svaer"]) > margin("svaer")
+    with pytest.raises(Rummy500Error, match="2 opponents do not fit 4 players"):
+        evaluate("svaer", ["let", "let"], players=4)
+
+
+def test_the_command_seats_them_and_reads_arguments():
+    against = "let+own_code:Lowest(place=+0),random"
+    done = CliRunner().invoke(
+        rummy500, ["eval", "let", "--against", against, "--house", "max_rounds=1", "--matches=3", "--json"]
+    )
+    results = json.loads(done.stdout)["results"]
+    assert [(each["opponent"], each["players"]) for each in results] == [
+        ("let+own_code:Lowest(place=+0)", 3),
+        ("random", 3),
+    ]
+
+
+@pytest.mark.parametrize("episode", ["round", "match"])
+def test_a_playout_is_what_playing_move_by_move_gives(episode):
+    rules = Rules.preset(players=3, target=150)
+    games = [Game(rules, seed) for seed in range(4)]
+    first = [0, 1, 1, 0]
+    found = playout(games, "champion", actions=first, episode=episode, reward="points")
+    agent = load_agent("champion")
+    for game, action, points in zip(games, first, found.tolist(), strict=True):
+        game.apply(action)  # The playout left it alone.
+        while not (game.over if episode == "match" else game.round_scores):
+            game.apply(agent.act(game.view()))
+        assert game.scores == points
+
+
+def test_a_playouts_luck_follows_its_seed():
+    games = [Game(seed=1)] * 30
+    margins = playout(games, "let", seed=1)
+    assert np.array_equal(margins, playout(games, "let", seed=1))
+    assert not np.array_equal(margins, playout(games, "let", seed=2))
+    assert len(np.unique(margins[:, 0])) > 5 and not margins.sum(axis=1).any()
+
+
+def test_the_history_goes_on_through_a_long_round():
+    class Counts(Highest):
+        moves = 1
+
+        def act_decisions(self, decisions):
+            (view,) = decisions.views()
+            assert view.history[0] == (0, 1) and len(view.history) == self.moves
+            self.moves += 1
+            return [view.legal_actions()[1 if view.phase == "draw" else -1]]
+
+    game = Game(Rules.preset(stall_turns=300), 1)
+    game.apply(action_id("draw top"))
+    agent = Counts()
+    playout([game], agent)
+    assert agent.moves == 600
+
+
+def test_bad_playouts_are_refused():
+    with pytest.raises(IllegalActionError, match="Game 1: 'discard 2C' is illegal"):
+        playout([Game(seed=1)] * 2, actions=[0, action_id("discard 2C")])
+    for games in ([], Game(), [Game().view()], [Game(), Game(Rules(players=3))]):
+        with pytest.raises(Rummy500Error):
+            playout(games)

@@ -1,0 +1,158 @@
+"""Signals, memory, devices and other processes. What this machine lacks has a stand-in."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import time
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+import torch
+
+from rummy500.env import Rummy500Error
+from rummy500.train import TrainingInterrupted, train
+from rummy500.train.learn.devices import choose_device, has_fast_bfloat16
+from rummy500.train.run import group, memory
+from rummy500.train.run.folder import read_checkpoint
+
+TESTS = Path(__file__).parents[2]
+TINY = {"games": 32, "steps": 16, "minibatches": 2, "width": 8, "critic_width": 8, "judge_matches": 8}
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("slow", "signals"), [("judge", [signal.SIGTERM]), ("opponents", [signal.SIGINT] * 3)], ids=["judge", "opponent"]
+)
+def test_a_signal_stops_an_agent_that_hangs_and_the_run_is_saved(tmp_path, slow, signals):
+    flags = [f"--{key.replace('_', '-')}={value}" for key, value in TINY.items()]
+    command = [sys.executable, "-m", "rummy500.cli", "train", "--out=run", "--decisions=900", *flags]
+    variables = os.environ | {"PYTHONPATH": os.pathsep.join([str(TESTS), *sys.path])}
+    with subprocess.Popen(
+        [*command, f"--{slow}=own_code:Hangs"], cwd=tmp_path, env=variables, stderr=subprocess.PIPE, text=True
+    ) as process:
+        while not (tmp_path / "asked").exists() and process.poll() is None:
+            time.sleep(0.05)
+        saved_before = read_checkpoint(tmp_path / "run").updates
+        for number in signals:
+            process.send_signal(number)
+            time.sleep(0.002)
+        said = process.communicate(timeout=300)[1]
+    assert process.returncode in (128 + signals[0], -signals[0])
+    assert f"--resume --out run --{slow} own_code:Hangs" in said and "Traceback" not in said
+    assert saved_before == read_checkpoint(tmp_path / "run").updates == (slow == "judge")
+
+
+def test_python_learns_of_ctrl_c_and_the_last_measurement_is_made_up_for(tmp_path):
+    class Interrupts:
+        pressed = False
+
+        def act(self, view):
+            if not Interrupts.pressed:
+                Interrupts.pressed = True
+                signal.raise_signal(signal.SIGINT)
+            return view.legal_actions()[-1]
+
+    settings = {"judge": Interrupts(), "quiet": True}
+    with pytest.raises(TrainingInterrupted) as caught:
+        train(tmp_path, **TINY, **settings, decisions=1, house={"max_rounds": 1})
+    assert (caught.value.signal, caught.value.curve) == (signal.SIGINT, [])
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    assert len(train(tmp_path, resume=True, **settings)) == read_checkpoint(tmp_path).updates == 1
+
+
+@posix_only
+def test_a_run_that_cannot_fit_is_refused_at_once(tmp_path):
+    flags = "--games 10240 --width 1024 --minibatches 1 --out run --device cpu"
+    line = f'ulimit -v 6000000; exec "$0" -m rummy500.cli train {flags}'
+    done = subprocess.run(["sh", "-c", line, sys.executable], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 1 and "GB of memory" in done.stderr and "--minibatches" in done.stderr
+    assert not (tmp_path / "run").exists()
+
+
+def test_running_out_of_memory_later_gets_a_short_error(tmp_path):
+    class Greedy:
+        def choose(self, batch, rng):
+            return torch.empty(2**60, dtype=torch.uint8)
+
+        def losses(self, policy, batch, progress):
+            return {}
+
+    with pytest.raises(Rummy500Error, match=r"ran out of memory.*lower --games"):
+        train(tmp_path, **TINY, learner=Greedy, quiet=True)
+
+
+def test_a_containers_limit_counts(tmp_path, monkeypatch):
+    (tmp_path / "unlimited").write_text("max\n")
+    (tmp_path / "limit").write_text("1000\n")
+    monkeypatch.setattr(memory, "_CONTAINER_LIMITS", [tmp_path / "unlimited", tmp_path / "limit"])
+    assert memory.free_memory() <= 1000
+
+
+def test_a_curve_that_a_viewer_holds_open_does_not_end_the_run(tmp_path, monkeypatch, capsys):
+    replace = Path.replace
+
+    def as_on_windows(self, target):
+        if Path(target).name == "curve.png":
+            raise PermissionError(13, "Access is denied")
+        return replace(self, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    curve = train(tmp_path, **TINY, decisions=600)
+    assert curve[-1]["decisions"] >= 600 and "curve.png: Access is denied" in capsys.readouterr().err
+    assert len((tmp_path / "curve.csv").read_text().splitlines()) == len(curve) + 1
+
+
+@pytest.fixture
+def old_gpu(monkeypatch):
+    """The driver knows it, but torch has no code for it, and only emulates bfloat16."""
+
+    def no_kernel(*_, **__):
+        raise RuntimeError("CUDA error: no kernel image is available for execution on the device\nMore advice.")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    monkeypatch.setattr(torch.cuda, "device", contextlib.nullcontext)
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda including_emulation=True: including_emulation)
+    monkeypatch.setattr(torch, "ones", no_kernel)
+
+
+def test_a_gpu_that_torch_cannot_run_on_is_not_chosen(old_gpu):
+    with pytest.warns(UserWarning, match="no kernel image.*Training on the CPU"):
+        assert choose_device("auto").type == "cpu"
+    with pytest.raises(Rummy500Error, match="Use --device cpu"):
+        choose_device("cuda")
+
+
+def test_emulated_bfloat16_is_not_fast(old_gpu):
+    assert not has_fast_bfloat16(torch.device("cuda", 0))
+
+
+def test_the_other_ranks_wait_for_a_slow_leader(monkeypatch):
+    leader_takes = timedelta(hours=5)
+    sent = iter([torch.tensor(3), torch.tensor(list(b"+ok"), dtype=torch.uint8)])
+
+    def broadcast(tensor, source, timeout=torch.distributed.default_pg_timeout):
+        if tensor.ndim == 0 and timeout < leader_takes:
+            raise RuntimeError("Timed out")
+        tensor.copy_(next(sent))
+
+    monkeypatch.setenv("WORLD_SIZE", "2")
+    monkeypatch.setenv("RANK", "1")
+    monkeypatch.setattr(group.dist, "init_process_group", lambda backend: None)
+    monkeypatch.setattr(group.dist, "new_group", lambda timeout: timeout)
+    monkeypatch.setattr(group.dist, "broadcast", broadcast)
+    assert group.Group().from_leader(lambda: b"only the leader works") == b"ok"
+
+
+def test_a_rank_that_cannot_join_names_the_variable_to_set(monkeypatch):
+    def fail(backend):
+        raise RuntimeError("Unable to find address for: eth9")
+
+    monkeypatch.setenv("WORLD_SIZE", "2")
+    monkeypatch.setattr(group.dist, "init_process_group", fail)
+    with pytest.raises(Rummy500Error, match="GLOO_SOCKET_IFNAME"):
+        group.Group()
