@@ -7,6 +7,8 @@ import secrets
 from collections.abc import Collection
 from typing import Any
 
+import numpy as np
+
 MAX_SEED = 2**64 - 1
 _VALID = {
     "whole_number": "a whole number",
@@ -93,7 +95,7 @@ def one_of(what: str, value: object, valid: Collection[str], error: type[Rummy50
 
 def whole_number(what: str, value: Any, low: int, high: int, error: type[Rummy500Error] = Rummy500Error) -> int:
     try:
-        number = None if isinstance(value, bool) else operator.index(value)
+        number = None if isinstance(value, bool | np.bool_) else operator.index(value)
     except TypeError:
         number = None
     if number is None or not low <= number <= high:

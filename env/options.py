@@ -3,6 +3,8 @@
 import operator
 from typing import Any
 
+import numpy as np
+
 from rummy500.env.engine.episodes import WIN
 from rummy500.env.errors import one_of
 from rummy500.env.rules import Rules
@@ -26,8 +28,10 @@ def forfeit_stake(reward: int, rules: Rules) -> float:
 
 def is_move(action: Any) -> bool:
     """Whether a refused action may forfeit: a whole number, or None for passing. Any other type is the caller's bug."""
+    if isinstance(action, bool | np.bool_):
+        return False
     try:
         operator.index(action)
     except TypeError:
         return action is None
-    return not isinstance(action, bool)
+    return True
