@@ -6,7 +6,7 @@ NODE_BIN := .ci/page/node_modules/.bin
 PACKAGES := env agents eval train play cli
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo play test installs champion proof lowest lint lint-page links
+.PHONY: demo play test installs champion proof lowest lint lint-page links webkit
 
 demo: $(VENV)/.train
 	run=runs/demo-$$(date +%Y%m%d-%H%M%S) && \
@@ -18,6 +18,11 @@ play: $(VENV)/.base
 
 test: $(VENV)/.dev
 	$(BIN)/pytest $(ARGS)
+
+# A whole match in WebKit. On Debian it needs: apt-get install webkit2gtk-driver xvfb xauth
+webkit: $(VENV)/.dev
+	$(INSTALL) selenium
+	xvfb-run --auto-servernum $(BIN)/pytest tests/play/web/browser/in_webkit.py $(ARGS)
 
 # The engine against its model and its invariants, at length: see docs/rules.md.
 proof: $(VENV)/.base

@@ -63,17 +63,23 @@ def tap(page, selector):
     page.mouse.click(*page.evaluate(corner, selector))
 
 
-def make_move(page, match, action):
-    told = describe_move(match.game.view(), Move(action))
+def taps_for(game, action):
+    """What to tap to make a move, and whether the table then asks which way the cards go."""
+    told = describe_move(game.view(), Move(action))
     if "source" in told:
-        tap(page, f'#controls [data-source="{told["source"]}"]')
-        return
+        return [f'#controls [data-source="{told["source"]}"]'], False
     intent = Intent(told["verb"].replace("swap", "lay"), tuple(map(in_hand, told["cards"])), meld=told.get("meld"))
-    for card in intent.cards:
-        tap(page, f'#hand [data-card="{card}"][aria-pressed="false"]')
-    tap(page, f'[data-meld="{intent.meld}"]' if intent.verb == "lay" else f'#controls [data-act="{intent.verb}"]')
-    if len(ways(match.game, intent)) > 1:
-        page.locator(".choices .meld").first.press("Enter")  # A tap so soon could be half of a double one.
+    cards = [f'#hand [data-card="{card}"][aria-pressed="false"]' for card in intent.cards]
+    last = f'[data-meld="{intent.meld}"]' if intent.verb == "lay" else f'#controls [data-act="{intent.verb}"]'
+    return [*cards, last], len(ways(game, intent)) > 1
+
+
+def make_move(page, match, action):
+    selectors, asks = taps_for(match.game, action)
+    for selector in selectors:
+        tap(page, selector)
+    if asks:
+        page.locator("dialog[open] .choices .meld").first.press("Enter")  # A tap so soon could be half a double one.
 
 
 def hidden(page, selector, across=0.5, down=None):
