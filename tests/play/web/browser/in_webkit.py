@@ -1,6 +1,5 @@
 """A whole match in WebKit, the only engine on an iPhone. Its name keeps it out of `make test`: run `make webkit`."""
 
-import os
 import shutil
 
 import pytest
@@ -37,8 +36,7 @@ class Page:
 @pytest.fixture
 def page():
     path = shutil.which("WebKitWebDriver") or pytest.fail("Install WebKitWebDriver: Debian's webkit2gtk-driver has it.")
-    service = WebKitGTKService(path, env=os.environ | {"WEBKIT_DISABLE_COMPOSITING_MODE": "1"})
-    with WebKitGTK(WebKitGTKOptions(), service) as driver:
+    with WebKitGTK(WebKitGTKOptions(), WebKitGTKService(path)) as driver:
         driver.set_window_size(480, 900)
         yield Page(driver)
 
@@ -66,7 +64,7 @@ def test_a_whole_match_and_its_review(page, own_server):
             page.press("dialog[open] .choices .meld")
         page.wait_for(f'body:not([data-revision="{match.revision}"]):is({READY})')
     assert max(match.game.scores) >= 500
-    assert "the match" in page.wait_for("dialog h2").text
+    assert "the match" in page.wait_for("dialog[open] h2").get_property("textContent")
     page.press('dialog [data-act="review"]')
     assert page.wait_for(".chart polyline").get_attribute("points")
     assert page.driver.execute_script("return errors") == []
