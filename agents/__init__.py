@@ -4,6 +4,7 @@ from rummy500.agents.decisions import Decisions
 from rummy500.agents.features.packed import MoveFeatures, batch_move_features, move_features
 from rummy500.agents.interface import Agent, BatchAgent, PolicyAgent
 from rummy500.agents.names import load_agent
+from rummy500.agents.slots import SlotAgent
 from rummy500.agents.trained.advice import Advice
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "Decisions",
     "MoveFeatures",
     "PolicyAgent",
+    "SlotAgent",
     "batch_move_features",
     "load_agent",
     "move_features",

@@ -43,5 +43,11 @@ gymnasium.register(
     entry_point="rummy500.train.gym_env:OneSeatEnv",
     vector_entry_point="rummy500.train.gym_vector:OneSeatVectorEnv",
 )
+gymnasium.register(
+    "Rummy500Moves-v0",
+    entry_point="rummy500.train.gym.single:MovesEnv",
+    vector_entry_point="rummy500.train.gym.vector:MovesVectorEnv",
+)
 if hasattr(pettingzoo, "register"):  # From PettingZoo 1.27.
     pettingzoo.register("aec", "rummy500-v0", entry_point="rummy500.env:env")
+    pettingzoo.register("aec", "rummy500_moves-v0", entry_point="rummy500.train:moves_env")

@@ -7,12 +7,12 @@ from rummy500.env.engine.cards import load
 from rummy500.env.engine.jit import entry
 from rummy500.env.engine.observe import write_mask, write_observation
 from rummy500.env.engine.rounds import NEXT_EPISODE_BRANCH
-from rummy500.env.engine.state import Array, record
+from rummy500.env.engine.state import Array, as_int, record
 from rummy500.env.engine.streams import below, derive
 from rummy500.eval.arena.stepping import ENDED, Games
 
 ANY_SEAT = -1
-LEARNER = 0  # Among the arena's agents.
+SEAT_TO_MOVE = -2
 _STREAM_BRANCH = 1 << 34
 
 EPISODE = record(seed=np.uint64, seat=np.int64)  # The next episode's seed, and the learner's seat.
@@ -27,19 +27,23 @@ def seat_learners(games: Games, episodes: Array, rows: Array, seat: int, opponen
         stream = games.streams[row, 0]
         stream.state = derive(episode.seed, _STREAM_BRANCH)
         episode.seed = derive(episode.seed, NEXT_EPISODE_BRANCH)
-        episode.seat = below(stream, players) if seat == ANY_SEAT else seat
+        if seat == ANY_SEAT:
+            episode.seat = below(stream, players)
+        else:
+            episode.seat = as_int(games.records[row].table.player) if seat == SEAT_TO_MOVE else seat
         for other in range(players):
             games.seats[row, other].agent = min((other - episode.seat) % players, opponents)
             games.seats[row, other].reward = 0
 
 
 @entry
-def observe_learners(games: Games, episodes: Array, observations: Array, masks: Array) -> None:
-    for row in range(len(episodes)):
+def observe_learners(games: Games, episodes: Array, rows: Array, observations: Array, masks: Array) -> None:
+    for i in range(len(rows)):
+        row = rows[i]
         game = games.records[row]
         seat = episodes[row].seat
-        write_observation(game.table, load(game.hands[seat]), seat, observations[row])
+        write_observation(game.table, load(game.hands[seat]), seat, observations[i])
         if games.due[row] == ENDED:  # An empty mask would give a masked softmax NaNs.
             games.legal[row, 0] = DRAW_STOCK
             games.status[row].legal_count = 1
-        write_mask(games.legal[row], games.status[row].legal_count, masks[row])
+        write_mask(games.legal[row], games.status[row].legal_count, masks[i])

@@ -1,12 +1,14 @@
-"""A batch of games with a learner in one seat of each. Both Gymnasium environments are thin covers over it."""
+"""A batch of games with a learner in one seat of each. The Gymnasium environments are thin covers over it."""
 
 import warnings
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 
 from rummy500.agents.adapter import AgentError
 from rummy500.agents.features.packed import MoveFeatures, features_of
+from rummy500.agents.moves import offsets_of
 from rummy500.env.batch import MAX_GAMES, mover_views
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.episodes import TERMINATED, TRUNCATED
@@ -14,45 +16,63 @@ from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import STREAM
 from rummy500.env.errors import IllegalActionError, Rummy500Error, one_of, whole_number
 from rummy500.env.game import Game, View
+from rummy500.env.game_arrays import Positions, games_from_positions
+from rummy500.env.history import checked_history_length
 from rummy500.env.observation import observation_bounds, observation_size
 from rummy500.env.options import episode_code, forfeit_stake, reward_code
 from rummy500.env.refusals import refusal
-from rummy500.env.rules import Rules
+from rummy500.env.rules import Rules, RulesSource
 from rummy500.eval.arena.loop import Arena
 from rummy500.eval.arena.seating import Opponents, opponent_list, seated
 from rummy500.eval.arena.stepping import ENDED
-from rummy500.train.gym.calls import ANY_SEAT, EPISODE, observe_learners, seat_learners
+from rummy500.train.gym.calls import ANY_SEAT, EPISODE, SEAT_TO_MOVE, observe_learners, seat_learners
 
 _MOST_DEALS = 1000  # In a row without a move for the learner.
 
 
 class LearnerGames:
-    """Between calls, every game waits for its learner or has ended."""
+    """Between calls, every game waits for its learner or has ended. The learner chooses among action ids."""
+
+    choices = ACTION_COUNT
+    features = 1  # The version that `move_features` gives.
 
     def __init__(
-        self, size: int, opponents: Opponents, rules: Rules, seat: int | None, episode: str, reward: str, illegal: str
+        self,
+        size: int,
+        opponents: Opponents = "svaer",
+        rules: RulesSource = "danish",
+        players: int | None = None,
+        seat: int | None = None,
+        episode: str = "match",
+        reward: str = "win",
+        illegal: str = "forfeit",
+        history: int = 0,
+        skip_forced: bool = False,
     ) -> None:
         self.size = whole_number("num_envs", size, 1, MAX_GAMES)
-        self.rules = rules
+        self.all_rows = np.arange(self.size, dtype=np.int64)
+        self.rules = rules = Rules.load(rules, players)
+        self.history = checked_history_length(history)
         self._seat = ANY_SEAT if seat is None else whole_number("seat", seat, 0, rules.players - 1)
         self._reward = reward_code(reward)
         self._forfeits = one_of("illegal", illegal, ("raise", "forfeit")) == "forfeit"
         self._opponents = [seated(source, rules, seed=0) for source in opponent_list(opponents, rules)]
+        agents = [None, *self._opponents]
         streams = np.zeros((self.size, 1), STREAM)
-        self._arena = Arena(rules, [None, *self._opponents], streams, episode_code(episode), self._reward)
+        self._arena = Arena(rules, agents, streams, episode_code(episode), self._reward, skip_forced=skip_forced)
         self.episodes = np.zeros(self.size, EPISODE)
-        self._started = self._warned = False
+        self.started = False
+        self._warned = False
 
-    def spaces(self) -> tuple[spaces.Box, spaces.Discrete]:
-        return spaces.Box(*observation_bounds(self.rules.players)), spaces.Discrete(ACTION_COUNT)
-
-    @property
-    def started(self) -> bool:
-        return self._started
+    def observation_space(self) -> spaces.Space[Any]:
+        return spaces.Box(*observation_bounds(self.rules.players))
 
     def check_started(self) -> None:
-        if not self._started:
+        if not self.started:
             raise Rummy500Error("The environment has no game yet. Call reset() first.")
+
+    def checked_choice(self, choice: object, what: str = "An action") -> int:
+        return whole_number(what, choice, 0, self.choices - 1, IllegalActionError)
 
     @property
     def ended(self) -> Array:
@@ -66,28 +86,40 @@ class LearnerGames:
     def truncated(self) -> Array:
         return self._arena.games.status["outcome"] == TRUNCATED
 
+    def reset(self, rows: Array, seeds: Array, positions: Positions | None) -> None:
+        """Start some games. `seeds` has an item for every game, and so has `positions` if it is a list."""
+        records = None if positions is None else games_from_positions(self.rules, positions, seeds)
+        self.episodes["seed"][rows] = seeds[rows]  # Only now, so that a bad position changes nothing.
+        if records is not None:
+            dealt = [position is None for position in positions] if isinstance(positions, list | tuple) else []
+            placed = np.setdiff1d(rows, np.flatnonzero(dealt))
+            self._place(placed, records[placed])
+            rows = np.setdiff1d(rows, placed)
+        self.restart(rows)
+        self.started = True
+
     def restart(self, rows: Array) -> None:
         """Start these games' next episodes. One that ends before the learner has a move is passed over."""
         for _ in range(_MOST_DEALS):
-            self._arena.start(rows, self.episodes["seed"][rows])
-            seat_learners(self._arena.games, self.episodes, rows, self._seat, len(self._opponents))
-            self._play_opponents()
-            rows = rows[self.ended[rows]]
             if not len(rows):
-                self._started = True
                 return
+            self._arena.start(rows, self.episodes["seed"][rows])
+            self._begin(rows, self._seat)
+            rows = rows[self.ended[rows]]
+        self._abandon()
         raise Rummy500Error("Under these rules, episodes end before the learner's first move. Choose an earlier seat.")
 
-    def play(self, rows: Array, actions: Array) -> Array:
-        """Play the learners' actions, and the opponents' answers. Returns which games' action was illegal."""
-        legal = self._arena.are_legal(rows, actions)
+    def play(self, rows: Array, choices: Array) -> Array:
+        """Play the learners' choices, and the opponents' answers. Returns which games' choice was illegal."""
+        legal = self._are_legal(rows, choices)
         illegal = np.zeros(self.size, np.bool_)
         if not legal.all():
-            self._forfeit(rows[~legal], int(actions[~legal][0]))
-            illegal[rows[~legal]] = True
+            offenders = rows[~legal]
+            self._forfeit(offenders, self._refusal(int(offenders[0]), int(choices[~legal][0])))
+            illegal[offenders] = True
             rows = rows[legal]
-            actions = actions[legal]
-        self._arena.play(rows, actions)
+            choices = choices[legal]
+        self._apply(rows, choices)
         self._play_opponents()
         return illegal
 
@@ -99,21 +131,26 @@ class LearnerGames:
         unpaid[learners] = 0
         return rewards
 
-    def observe(self) -> tuple[Array, Array]:
-        """New arrays of the learners' observations and masks."""
-        observations = np.empty((self.size, observation_size(self.rules.players)), np.float32)
-        masks = np.empty((self.size, ACTION_COUNT), np.int8)
-        observe_learners(self._arena.games, self.episodes, observations, masks)
-        return observations, masks
+    def observe(self, rows: Array) -> tuple[Any, dict[str, Array]]:
+        """The learners' observations and info, in new arrays with a row for each of these games."""
+        observations = np.empty((len(rows), observation_size(self.rules.players)), np.float32)
+        masks = np.empty((len(rows), ACTION_COUNT), np.int8)
+        observe_learners(self._arena.games, self.episodes, rows, observations, masks)
+        return observations, self._info(rows, masks)
 
-    def move_features(self) -> MoveFeatures:
-        """A game that has ended has no moves, and a state of zeros."""
+    def masks(self) -> Array:
         self.check_started()
-        live = ~self.ended
-        features = features_of(mover_views(self._arena.games.records, live.nonzero()[0]))
-        state = np.zeros((self.size, features.state.shape[1]), np.float32)
+        return self.observe(self.all_rows)[1]["action_mask"].view(np.bool_)
+
+    def move_features(self, rows: Array) -> MoveFeatures:
+        """A game that has ended has no moves, and a state of zeros."""
+        live = ~self.ended[rows]
+        features = features_of(mover_views(self._arena.games.records, rows[live]), self.features)
+        if live.all():
+            return features
+        state = np.zeros((len(rows), features.state.shape[1]), np.float32)
         state[live] = features.state
-        return features._replace(state=state, offsets=features.offsets[np.r_[0, live.cumsum()]])
+        return features._replace(state=state, offsets=features.offsets[offsets_of(live)])
 
     def view(self, row: int) -> View:
         row = whole_number("index", row, 0, self.size - 1)
@@ -123,8 +160,39 @@ class LearnerGames:
         self.check_started()
         return self._arena.game(row)
 
-    def _forfeit(self, rows: Array, first_action: int) -> None:
-        error = refusal(self._arena.game(int(rows[0])).view(), first_action)
+    def _info(self, rows: Array, masks: Array) -> dict[str, Array]:
+        info = {"action_mask": masks, "seat": self.episodes["seat"][rows]}
+        if self.history:
+            info["history"] = self._latest_moves(rows)
+        return info
+
+    def _latest_moves(self, rows: Array) -> Array:
+        return self._arena.log.latest(rows, self.episodes["seat"][rows], self.history)
+
+    def _place(self, rows: Array, records: Array) -> None:
+        self._arena.place(rows, records)
+        self._begin(rows, SEAT_TO_MOVE if self._seat == ANY_SEAT else self._seat)
+        if self.ended[rows].any():
+            self._abandon()
+            raise Rummy500Error(
+                "From this position the episode ended before the learner had a move to choose. "
+                "Give it the seat to move, and do not skip forced moves."
+            )
+
+    def _begin(self, rows: Array, seat: int) -> None:
+        seat_learners(self._arena.games, self.episodes, rows, seat, len(self._opponents))
+        self._play_opponents()
+
+    def _are_legal(self, rows: Array, choices: Array) -> Array:
+        return self._arena.are_legal(rows, choices)
+
+    def _refusal(self, row: int, choice: int) -> IllegalActionError:
+        return refusal(self._arena.game(row).view(), choice)
+
+    def _apply(self, rows: Array, choices: Array) -> None:
+        self._arena.play(rows, choices)
+
+    def _forfeit(self, rows: Array, error: IllegalActionError) -> None:
         if not self._forfeits:
             raise error
         if not self._warned:
@@ -139,11 +207,15 @@ class LearnerGames:
         try:
             self._arena.run()
         except BaseException as error:  # Or the learner's next action would be played from an opponent's seat.
-            self._arena.games.due[:] = ENDED
-            self._started = False
+            self._abandon()
             if isinstance(error, AgentError):
                 raise _as_released(error) from None
             raise
+
+    def _abandon(self) -> None:
+        """Nothing more is played until the next reset."""
+        self._arena.games.due[:] = ENDED
+        self.started = False
 
 
 def _as_released(error: AgentError) -> BaseException:

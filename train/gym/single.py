@@ -1,4 +1,4 @@
-"""`Rummy500-v0`: one learner against other agents, as a Gymnasium environment."""
+"""One learner against other agents, as a Gymnasium environment."""
 
 from typing import Any
 
@@ -8,73 +8,110 @@ import numpy as np
 from rummy500.env.drawing.render import FRAMES_A_SECOND, RENDER_MODES, checked_render_mode, render_game
 from rummy500.env.engine.state import Array
 from rummy500.env.errors import MAX_SEED, Rummy500Error, checked_seed
-from rummy500.env.files import StrPath
-from rummy500.env.refusals import checked_action
-from rummy500.env.rules import Rules
+from rummy500.env.rules import Rules, RulesSource
 from rummy500.env.view import View
 from rummy500.eval.arena.seating import Opponents
+from rummy500.train.gym.arguments import checked_options
 from rummy500.train.gym.games import LearnerGames
+from rummy500.train.gym.slot_games import SlotGames
 
-_ONLY_ROW = np.zeros(1, np.int64)
+
+def row_of(observations: Array | dict[str, Array], row: int) -> Any:
+    """One game's observation, from those of many."""
+    if isinstance(observations, dict):
+        return {key: part[row] for key, part in observations.items()}
+    return observations[row]
 
 
-class OneSeatEnv(gymnasium.Env[Array, np.int64]):
+def warn_of_no_render_mode() -> None:
+    gymnasium.logger.warn("render() shows nothing without a render_mode. Choose from: %s.", ", ".join(RENDER_MODES))
+
+
+class LearnerEnv(gymnasium.Env[Any, np.int64]):
     """A step is one of the learner's moves, and all that the opponents do before its next."""
 
     metadata = {"render_modes": list(RENDER_MODES), "render_fps": FRAMES_A_SECOND}  # noqa: RUF012 (as in Gymnasium)
 
-    def __init__(
-        self,
-        opponents: Opponents = "svaer",
-        rules: Rules | StrPath = "danish",
-        players: int | None = None,
-        seat: int | None = None,
-        episode: str = "match",
-        reward: str = "win",
-        render_mode: str | None = None,
-        illegal: str = "forfeit",
-    ) -> None:
-        self.rules = Rules.load(rules, players)
+    def __init__(self, games: LearnerGames, render_mode: str | None) -> None:
         self.render_mode = checked_render_mode(render_mode)
-        self._games = LearnerGames(1, opponents, self.rules, seat, episode, reward, illegal)
-        self.observation_space, self.action_space = self._games.spaces()
+        self.observation_space = games.observation_space()
+        self.action_space = gymnasium.spaces.Discrete(games.choices)
+        self._games = games
+        self._followed: np.random.Generator | None = None  # `np_random` at the last reset. A caller may replace it.
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
-        """The cards, the seat and the opponents' luck all follow from the last seed given."""
+    @property
+    def rules(self) -> Rules:
+        return self._games.rules
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        """Start from `options["position"]` if given. Cards, seat and opponents' luck follow from the last seed."""
+        games = self._games
+        position = checked_options(options, "position").get("position")
         seed = None if seed is None else checked_seed(seed)
         super().reset(seed=seed)
-        if seed is None and not self._games.started:
+        if seed is None and not (games.started and self.np_random is self._followed):
             seed = int(self.np_random.integers(MAX_SEED, dtype=np.uint64))
-        if seed is not None:
-            self._games.episodes["seed"] = seed
-        self._games.restart(_ONLY_ROW)
+        seeds = games.episodes["seed"].copy() if seed is None else np.array([seed], np.uint64)
+        games.reset(games.all_rows, seeds, position)
+        self._followed = self.np_random
         return self._show(illegal=False)
 
-    def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         games = self._games
         if games.ended[0]:
             raise Rummy500Error("No episode is running. Call reset() first.")
-        illegal = games.play(_ONLY_ROW, np.array([checked_action(action)], np.int64))
+        illegal = games.play(games.all_rows, np.array([games.checked_choice(action)], np.int64))
         observation, info = self._show(bool(illegal[0]))
-        terminated = bool(games.terminated[0])
-        truncated = bool(games.truncated[0])
-        return observation, float(games.take_rewards(_ONLY_ROW)[0]), terminated, truncated, info
+        reward = float(games.take_rewards(games.all_rows)[0])
+        return observation, reward, bool(games.terminated[0]), bool(games.truncated[0]), info
 
     def action_masks(self) -> Array:
         """True for each legal action."""
-        self._games.check_started()
-        return self._mask.copy()
+        return self._games.masks()[0]
 
     def view(self) -> View:
         """What the learner may know. `move_features` and our own agents take this."""
         return self._games.view(0)
 
     def render(self) -> Any:
+        if self.render_mode is None:
+            warn_of_no_render_mode()
         return render_game(self._games.game(0), self.render_mode)
 
-    def _show(self, illegal: bool) -> tuple[Array, dict[str, Any]]:
-        (observation,), (mask,) = self._games.observe()
-        self._mask = mask.astype(np.bool_)
+    def _show(self, illegal: bool) -> tuple[Any, dict[str, Any]]:
+        observations, infos = self._games.observe(self._games.all_rows)
         if self.render_mode == "human":
             self.render()
-        return observation, {"action_mask": mask, "seat": int(self._games.episodes["seat"][0]), "illegal": illegal}
+        info = row_of(infos, 0)
+        info["seat"] = int(info["seat"])
+        info["illegal"] = illegal
+        return row_of(observations, 0), info
+
+
+class OneSeatEnv(LearnerEnv):
+    """`Rummy500-v0`: the observation is the flat array, and an action is its id."""
+
+    def __init__(
+        self,
+        opponents: Opponents = "svaer",
+        rules: RulesSource = "danish",
+        players: int | None = None,
+        seat: int | None = None,
+        episode: str = "match",
+        reward: str = "win",
+        render_mode: str | None = None,
+        illegal: str = "forfeit",
+        history: int = 0,
+    ) -> None:
+        games = LearnerGames(1, opponents, rules, players, seat, episode, reward, illegal, history)
+        super().__init__(games, render_mode)
+
+
+class MovesEnv(LearnerEnv):
+    """`Rummy500Moves-v0`: the observation is the legal moves' features, and an action is a slot.
+
+    It takes the options of `OneSeatEnv`, and `slots`, `features` and `skip_forced`.
+    """
+
+    def __init__(self, *, render_mode: str | None = None, **options: Any) -> None:
+        super().__init__(SlotGames(1, **options), render_mode)
