@@ -110,6 +110,8 @@ class Rules(RuleFields):
         if not isinstance(values, Mapping):
             raise RulesError(f"Rules must be a table of fields, not {shown(values)}.")
         house = {str(key): value for key, value in values.items()}
+        if "preset" not in house and house.get("name") in PRESETS:  # As `dataclasses.asdict` and Gymnasium write it.
+            house["preset"] = house.pop("name")
         return cls.preset(house.pop("preset", "danish"), **house)
 
     def to_dict(self) -> dict[str, Any]:

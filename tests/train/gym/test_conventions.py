@@ -87,7 +87,7 @@ def test_a_spec_survives_json(name, make, rules):
     table = make(name, rules=rules, opponents=["let", "svaer"], history=2, max_episode_steps=50)
     twin = make(EnvSpec.from_json(table.spec.to_json()))
     assert twin.unwrapped.rules == Rules.preset(players=3, target=200)
-    assert same(trajectory(table, seed=1), trajectory(twin, seed=1))
+    assert same(trajectory(table, 5, seed=1), trajectory(twin, 5, seed=1))
 
 
 def test_the_released_entry_points_resolve():

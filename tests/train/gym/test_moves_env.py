@@ -154,7 +154,7 @@ def test_bad_options_are_refused(make, option, value, message):
 
 @pytest.mark.parametrize("skip_forced", [False, True])
 def test_the_agent_plays_as_its_policy_does_in_both_environments(skip_forced):
-    """One policy in every seat: in the AEC environment, as the learner and its opponents, and as an agent in `env()`."""
+    """One policy in every seat: in the AEC environment, as the learner and its opponents, and in `env()`."""
     layout = {"slots": 4, "history": 3}
     options = {"rules": Rules.preset(players=3, target=60), "reward": "points"}
     agent = SlotAgent(fussy, **layout)
