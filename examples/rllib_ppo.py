@@ -1,6 +1,5 @@
-"""RLlib's PPO on the Gymnasium environment, on this machine alone. Needs: pip install "ray[rllib]" torch"""
+"""RLlib's PPO on Rummy500Moves-v0, against Svær, on this machine alone. Needs: pip install "ray[rllib]" torch"""
 
-import argparse
 import os
 import tempfile
 from pathlib import Path
@@ -9,41 +8,31 @@ from unittest import mock
 # Ray reads these on import: keep to the loopback address on every system, and report no usage.
 os.environ |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
 
-import gymnasium
-import numpy as np
+import common
 import ray
-import torch
 from ray.rllib.algorithms.ppo import PPOConfig
+from ray.rllib.core.rl_module.apis import ValueFunctionAPI
 from ray.rllib.core.rl_module.rl_module import RLModuleSpec
-from ray.rllib.examples.rl_modules.classes.action_masking_rlm import ActionMaskingTorchRLModule
+from ray.rllib.core.rl_module.torch import TorchRLModule
 
-from rummy500.agents import PolicyAgent
-from rummy500.env import ACTION_COUNT
-from rummy500.eval import evaluate
+from rummy500.agents import SlotAgent
 
-BATCH = 2048
-
-parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--steps", type=int, default=100_000, help="moves to train for")
-parser.add_argument("--matches", type=int, default=400, help="matches against each baseline")
-args = parser.parse_args()
+NUM_ENVS = 128
+BATCH = 32 * NUM_ENVS
+LEARNING_RATE = 3e-3
 
 
-class MaskInObservation(gymnasium.ObservationWrapper):
-    """RLlib's masking module looks for the keys `observations` and `action_mask`."""
+class ScorerModule(TorchRLModule, ValueFunctionAPI):
+    def setup(self):
+        move_size, state_size = common.sizes_of(self.observation_space)
+        self.scorer = common.Scorer(move_size, state_size)
+        self.critic = common.make_critic(state_size)
 
-    def __init__(self, env):
-        super().__init__(env)
-        mask = gymnasium.spaces.Box(0.0, 1.0, (ACTION_COUNT,))
-        self.observation_space = gymnasium.spaces.Dict(observations=env.observation_space, action_mask=mask)
+    def _forward(self, batch, **_):
+        return {"action_dist_inputs": self.scorer(batch["obs"]["moves"], batch["obs"]["state"])}
 
-    def observation(self, observation):
-        return {"observations": observation, "action_mask": self.unwrapped.action_masks().astype(np.float32)}
-
-
-def make_env(_config):
-    env = gymnasium.make("rummy500.env:Rummy500-v0", opponents="let", episode="round", reward="margin")
-    return MaskInObservation(gymnasium.wrappers.TransformReward(env, lambda points: points / 100))
+    def compute_values(self, batch, embeddings=None):
+        return self.critic(batch["obs"]["state"]).squeeze(-1)
 
 
 def start_ray(home):
@@ -53,32 +42,53 @@ def start_ray(home):
         ray.init("local", num_cpus=1, resources={"TPU": 0}, include_dashboard=False, object_store_memory=10**8)
 
 
-torch.set_num_threads(1)
-with tempfile.TemporaryDirectory() as folder:
-    start_ray(folder)
-    ray.tune.register_env("rummy500", make_env)
-    module = RLModuleSpec(ActionMaskingTorchRLModule, model_config={"fcnet_hiddens": [64, 64]})
-    algorithm = (
+def build(seed):
+    ray.tune.register_env("rummy500", lambda config: common.make_envs(config["num_envs"]))
+    return (
         PPOConfig()
         .environment("rummy500", disable_env_checking=True)  # The check plays without the mask.
-        .env_runners(num_env_runners=0, num_envs_per_env_runner=16)
-        .rl_module(rl_module_spec=module)
-        .training(train_batch_size_per_learner=BATCH, minibatch_size=256, num_epochs=2, lr=2e-3, gamma=1, lambda_=0.9)
-        .debugging(seed=0)
+        .env_runners(num_env_runners=0, num_envs_per_env_runner=NUM_ENVS, gym_env_vectorize_mode="vector_entry_point")
+        .rl_module(rl_module_spec=RLModuleSpec(ScorerModule))
+        .training(
+            train_batch_size_per_learner=BATCH,
+            minibatch_size=512,
+            num_epochs=2,
+            lr=LEARNING_RATE,
+            gamma=1.0,
+            lambda_=0.85,
+            clip_param=0.2,
+            entropy_coeff=0.01,
+            use_kl_loss=False,
+            grad_clip=0.5,
+        )
+        .debugging(seed=seed)
         .build_algo()
     )
-    for _ in range(max(args.steps // BATCH, 1)):
-        algorithm.train()
-    trained = algorithm.get_module()
-    algorithm.stop()
-    ray.shutdown()
 
 
-@torch.no_grad()
-def policy(observations, masks):
-    seen = {"observations": torch.from_numpy(observations), "action_mask": torch.from_numpy(masks).float()}
-    return trained.forward_inference({"obs": seen})["action_dist_inputs"].argmax(-1)
+def train(algorithm, budget):
+    def anneal(learner):
+        learner.get_optimizer().param_groups[0]["lr"] = LEARNING_RATE * budget.remaining
+
+    while budget.remaining:
+        algorithm.learner_group.foreach_learner(anneal)
+        budget.steps = int(algorithm.train()["env_runners"]["num_env_steps_sampled_lifetime"])
+    print(budget)
 
 
-for opponent in ("random", "let", "mellem", "svaer"):
-    print(evaluate(PolicyAgent(policy, batched=True), opponent, matches=args.matches))
+def main():
+    args = common.set_up(__doc__, minutes=5)
+    with tempfile.TemporaryDirectory() as folder:
+        start_ray(folder)
+        try:
+            algorithm = build(args.seed)
+            train(algorithm, common.Budget(args))
+            scorer = algorithm.get_module().scorer
+            algorithm.stop()
+        finally:
+            ray.shutdown()
+    common.score(SlotAgent(common.greedy(scorer), slots=common.SLOTS), args)
+
+
+if __name__ == "__main__":
+    main()

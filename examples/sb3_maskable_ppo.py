@@ -1,57 +1,118 @@
-"""sb3-contrib's MaskablePPO on the Gymnasium environment. Needs: pip install sb3-contrib"""
+"""sb3-contrib's MaskablePPO on Rummy500Moves-v0, against Svær. Needs: pip install sb3-contrib"""
 
-import argparse
-import time
-
-import gymnasium
-import torch
+import common
 from sb3_contrib import MaskablePPO
-from stable_baselines3.common.vec_env import DummyVecEnv
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.vec_env import VecEnv
+from torch import nn
 
-from rummy500.agents import PolicyAgent
-from rummy500.eval import evaluate
+from rummy500.agents import SlotAgent
 
-parser = argparse.ArgumentParser(description=__doc__)
-length = parser.add_mutually_exclusive_group()
-length.add_argument("--steps", type=int, default=200_000, help="moves to train for")
-length.add_argument("--minutes", type=float, help="time to train for")
-parser.add_argument("--matches", type=int, default=400, help="matches against each baseline")
-parser.add_argument("--seed", type=int, default=0)
-args = parser.parse_args()
+NUM_ENVS = 256
+LEARNING_RATE = 3e-3
 
 
-def make_env():
-    # A round's margin says far more about a move than the match's winner does.
-    env = gymnasium.make("rummy500.env:Rummy500-v0", opponents="let", episode="round", reward="margin")
-    return gymnasium.wrappers.TransformReward(env, lambda points: points / 100)
+class NativeVecEnv(VecEnv):
+    """Our vector environment under SB3's own interface. `DummyVecEnv` works too, but steps the games one by one."""
+
+    def __init__(self, num_envs):
+        self.envs = common.make_envs(num_envs, autoreset_mode="SameStep")
+        super().__init__(num_envs, self.envs.single_observation_space, self.envs.single_action_space)
+
+    def reset(self):
+        observations, _ = self.envs.reset(seed=self._seeds)
+        self._reset_seeds()
+        return observations
+
+    def step_async(self, actions):
+        self.actions = actions
+
+    def step_wait(self):
+        observations, rewards, terminated, truncated, info = self.envs.step(self.actions)
+        infos = [{} for _ in range(self.num_envs)]
+        for game in (truncated & ~terminated).nonzero()[0]:
+            infos[game] = {"terminal_observation": info["final_obs"][game], "TimeLimit.truncated": True}
+        return observations, rewards, terminated | truncated, infos
+
+    def env_method(self, method_name, *args, indices=None, **kwargs):
+        """This is how MaskablePPO gets `action_masks()`."""
+        return getattr(self.envs.unwrapped, method_name)(*args, **kwargs)
+
+    def get_attr(self, attr_name, indices=None):
+        return [getattr(self.envs.unwrapped, attr_name)] * self.num_envs
+
+    def set_attr(self, attr_name, value, indices=None):
+        setattr(self.envs.unwrapped, attr_name, value)
+
+    def env_is_wrapped(self, wrapper_class, indices=None):
+        return [False] * self.num_envs
+
+    def close(self):
+        self.envs.close()
 
 
-torch.set_num_threads(1)
-torch.distributions.Distribution.set_default_validate_args(False)  # The checks cost more than the network.
-model = MaskablePPO(
-    "MlpPolicy",
-    DummyVecEnv([make_env] * 64),
-    n_steps=32,
-    batch_size=256,
-    n_epochs=2,
-    learning_rate=2e-3,
-    gamma=1.0,
-    gae_lambda=0.9,
-    ent_coef=0.01,
-    seed=args.seed,
-    device="cpu",
-)
-began = time.perf_counter()
-if args.minutes is None:
-    model.learn(args.steps)
-else:
-    model.learn(10**12, callback=lambda *_: time.perf_counter() - began < 60 * args.minutes)
-print(f"Trained for {model.num_timesteps:,} moves in {time.perf_counter() - began:.0f} s.")
+class Networks(nn.Module):
+    """In the place of SB3's `MlpExtractor`. It gives the logits and the value themselves."""
+
+    def __init__(self, move_size, state_size):
+        super().__init__()
+        self.scorer = common.Scorer(move_size, state_size)
+        self.critic = common.make_critic(state_size)
+
+    def forward(self, observations):
+        return self.forward_actor(observations), self.forward_critic(observations)
+
+    def forward_actor(self, observations):
+        return self.scorer(observations["moves"], observations["state"])
+
+    def forward_critic(self, observations):
+        return self.critic(observations["state"])
 
 
-def policy(observations, masks):
-    return model.predict(observations, action_masks=masks, deterministic=True)[0]
+class ScorerPolicy(MaskableActorCriticPolicy):
+    """SB3's stock policy has an output for each slot, and would have to learn the same thing in each."""
+
+    def make_features_extractor(self):
+        extractor = nn.Identity()
+        extractor.features_dim = 0
+        return extractor
+
+    def _build(self, lr_schedule):
+        self.mlp_extractor = Networks(*common.sizes_of(self.observation_space))
+        self.action_net = nn.Identity()
+        self.value_net = nn.Identity()
+        self.optimizer = self.optimizer_class(self.parameters(), lr=lr_schedule(1), **self.optimizer_kwargs)
 
 
-for opponent in ("random", "let", "mellem", "svaer"):
-    print(evaluate(PolicyAgent(policy, batched=True), opponent, matches=args.matches, seed=args.seed))
+def main():
+    args = common.set_up(__doc__, minutes=2)
+    budget = common.Budget(args)
+    model = MaskablePPO(
+        ScorerPolicy,
+        NativeVecEnv(NUM_ENVS),
+        learning_rate=lambda _: LEARNING_RATE * budget.remaining,
+        n_steps=32,
+        batch_size=1024,
+        n_epochs=2,
+        gamma=1.0,
+        gae_lambda=0.85,
+        ent_coef=0.01,
+        seed=args.seed,
+        device="cpu",
+    )
+
+    def keep_going(*_):
+        budget.steps = model.num_timesteps
+        return budget.remaining > 0
+
+    model.learn(10**12, callback=keep_going)
+    print(budget)
+
+    def policy(observations, masks):
+        return model.predict(observations, action_masks=masks, deterministic=True)[0]
+
+    common.score(SlotAgent(policy, slots=common.SLOTS), args)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,77 +1,70 @@
-"""TorchRL's PPO on the Gymnasium environment. Needs: pip install torchrl"""
+"""TorchRL's PPO on Rummy500Moves-v0, against Svær. Needs: pip install torchrl"""
 
-import argparse
-
+import common
 import gymnasium
 import torch
 from tensordict.nn import TensorDictModule
 from torchrl.collectors import Collector
-from torchrl.envs import GymWrapper, RewardScaling, SerialEnv, TransformedEnv
-from torchrl.modules import MLP, MaskedCategorical, ProbabilisticActor, ValueOperator
+from torchrl.envs import GymWrapper, RewardScaling, TransformedEnv
+from torchrl.modules import ProbabilisticActor, ValueOperator
 from torchrl.objectives import ClipPPOLoss
 from torchrl.objectives.value import GAE
 
-from rummy500.agents import PolicyAgent
-from rummy500.env import ACTION_COUNT
-from rummy500.eval import evaluate
+from rummy500.agents import SlotAgent
 
-GAMES, BATCH, MINIBATCH = 16, 2048, 256
-
-parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--steps", type=int, default=200_000, help="moves to train for")
-parser.add_argument("--matches", type=int, default=400, help="matches against each baseline")
-args = parser.parse_args()
-
-
-class MaskInObservation(gymnasium.ObservationWrapper):
-    def __init__(self, env):
-        super().__init__(env)
-        mask = gymnasium.spaces.Box(0, 1, (ACTION_COUNT,), bool)
-        self.observation_space = gymnasium.spaces.Dict(observation=env.observation_space, mask=mask)
-
-    def observation(self, observation):
-        return {"observation": observation, "mask": self.unwrapped.action_masks()}
+STATE = "observation"  # TorchRL's name for the key "state".
+NUM_ENVS = 512
+BATCH = 32 * NUM_ENVS
+MINIBATCH = 1024
+EPOCHS = 2
+LEARNING_RATE = 3e-3
+MAX_GRAD_NORM = 0.5
 
 
-def make_env():
-    env = gymnasium.make("rummy500.env:Rummy500-v0", opponents="let", episode="round", reward="margin")
-    return GymWrapper(MaskInObservation(env), categorical_action_encoding=True)
+def update(objective, optimizer, steps):
+    for _ in range(EPOCHS):
+        for rows in torch.randperm(BATCH).split(MINIBATCH):
+            losses = objective(steps[rows])
+            optimizer.zero_grad()
+            (losses["loss_objective"] + losses["loss_critic"] + losses["loss_entropy"]).backward()
+            torch.nn.utils.clip_grad_norm_(objective.parameters(), MAX_GRAD_NORM)
+            optimizer.step()
 
 
-torch.manual_seed(0)
-torch.set_num_threads(1)
-env = TransformedEnv(SerialEnv(GAMES, make_env), RewardScaling(loc=0, scale=0.01))
-env.set_seed(0)
-size = env.observation_spec["observation"].shape[-1]
-network = MLP(size, ACTION_COUNT, num_cells=[64, 64])
-actor = ProbabilisticActor(
-    TensorDictModule(network, ["observation"], ["logits"]),
-    in_keys=["logits", "mask"],
-    distribution_class=MaskedCategorical,
-    return_log_prob=True,
-)
-critic = ValueOperator(MLP(size, 1, num_cells=[64, 64]), in_keys=["observation"])
-advantage = GAE(gamma=1.0, lmbda=0.9, value_network=critic, average_gae=True)
-objective = ClipPPOLoss(actor, critic)
-optimizer = torch.optim.Adam(objective.parameters(), 2e-3)
+def main():
+    args = common.set_up(__doc__, minutes=5)
+    # TorchRL takes the native vector environment as it is, and resets the games that end.
+    envs = gymnasium.make_vec(common.ENV_ID, NUM_ENVS, autoreset_mode="Disabled", **common.OPTIONS)
+    env = TransformedEnv(GymWrapper(envs, categorical_action_encoding=True), RewardScaling(0, common.REWARD_SCALE))
+    env.set_seed(args.seed)
 
-total = BATCH * max(args.steps // BATCH, 1)
-collector = Collector(env, actor, frames_per_batch=BATCH, total_frames=total, auto_register_policy_transforms=True)
-for batch in collector:
-    with torch.no_grad():
-        moves = advantage(batch).reshape(-1)
-    for rows in torch.randperm(BATCH).split(MINIBATCH):
-        losses = objective(moves[rows])
-        optimizer.zero_grad()
-        (losses["loss_objective"] + losses["loss_critic"] + losses["loss_entropy"]).backward()
-        optimizer.step()
-collector.shutdown()
+    move_size, state_size = common.sizes_of(envs.single_observation_space)
+    scorer = common.Scorer(move_size, state_size)
+    actor = ProbabilisticActor(
+        TensorDictModule(scorer, ["moves", STATE], ["logits"]),
+        in_keys=["logits"],
+        distribution_class=torch.distributions.Categorical,
+        return_log_prob=True,
+    )
+    critic = ValueOperator(common.make_critic(state_size), in_keys=[STATE])
+    advantage = GAE(gamma=1.0, lmbda=0.85, value_network=critic, average_gae=True)
+    objective = ClipPPOLoss(actor, critic)
+    optimizer = torch.optim.Adam(objective.parameters(), LEARNING_RATE, eps=1e-5)
+
+    budget = common.Budget(args)
+    collector = Collector(env, actor, frames_per_batch=BATCH, total_frames=-1, auto_register_policy_transforms=True)
+    for batch in collector:
+        with torch.no_grad():
+            steps = advantage(batch).exclude("next").reshape(-1)
+        optimizer.param_groups[0]["lr"] = LEARNING_RATE * budget.remaining
+        update(objective, optimizer, steps)
+        budget.steps += BATCH
+        if not budget.remaining:
+            break
+    collector.shutdown()
+    print(budget)
+    common.score(SlotAgent(common.greedy(scorer), slots=common.SLOTS), args)
 
 
-@torch.no_grad()
-def policy(observations, masks):
-    return network(torch.from_numpy(observations)).masked_fill(torch.from_numpy(masks == 0), -torch.inf).argmax(-1)
-
-
-for opponent in ("random", "let", "mellem", "svaer"):
-    print(evaluate(PolicyAgent(policy, batched=True), opponent, matches=args.matches))
+if __name__ == "__main__":
+    main()
