@@ -16,6 +16,7 @@ from typing import Any, Protocol
 
 import llvmlite
 import numba
+from llvmlite import ir
 from numba.core import codegen, compiler, errors, serialize, sigutils, typed_passes, types, typing, untyped_passes
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import PassManager
@@ -32,7 +33,6 @@ _OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_cfunc_w
 _PASSES = (
     untyped_passes.TranslateByteCode,
     untyped_passes.FixupArgs,
-    untyped_passes.IRProcessing,
     untyped_passes.GenericRewrites,
     untyped_passes.ReconstructSSA,
     typed_passes.NopythonTypeInference,
@@ -51,8 +51,19 @@ class _Library(codegen.JITCodeLibrary):
 class _KernelLibrary(_Library):
     """A kernel in LLVM's language, not yet optimised."""
 
+    can_fail = False
+
+    def add_ir_module(self, module: ir.Module) -> None:
+        self.can_fail |= any(_returns_an_error(block) for function in module.functions for block in function.blocks)
+        super().add_ir_module(module)
+
     def finalize(self) -> None:
         self._finalized = True
+
+
+def _returns_an_error(block: ir.Block) -> bool:
+    """Numba's functions return a status, which is 0 when all is well."""
+    return isinstance(block.terminator, ir.Ret) and getattr(block.terminator.return_value, "constant", None) != 0
 
 
 class _EntryLibrary(_Library):
@@ -107,8 +118,23 @@ def _translate_kernel(function: Function, arguments: ArgumentTypes, fastmath: se
     result = compiler.compile_extra(
         target.typing_context, target, function, arguments, None, flags, {}, pipeline_class=_Pipeline
     )
-    target.insert_user_function(result.fndesc, result.fndesc, [result.library])
+    if result.library.can_fail:
+        target.insert_user_function(result.fndesc, result.fndesc, [result.library])
+    else:
+        target.insert_func_defn([(_unchecked_call(result), result.fndesc, result.fndesc.argtypes)])
     return result
+
+
+def _unchecked_call(kernel: Any) -> Function:
+    """Calls a kernel without looking at its status. Those checks would be most of the branches that LLVM is given."""
+
+    def call(target: Any, builder: Any, signature: Any, values: Any) -> Any:
+        target.add_linking_libs([kernel.library])
+        callee = target.declare_function(builder.module, kernel.fndesc)
+        _status, value = target.call_conv.call_function(builder, callee, signature.return_type, signature.args, values)
+        return value
+
+    return call
 
 
 def register_kernel(function: Function, fastmath: set[str]) -> None:
@@ -172,7 +198,7 @@ class Entry(CPUDispatcher):
 
     def _compile_anew(self, arguments: ArgumentTypes) -> bytes | None:
         """None if the code holds an address in this process, as it does for a large global array."""
-        with _without_garbage_collection():
+        with _without_garbage_collection(), _remembering_arithmetic():
             super().compile(arguments)
         result = self.overloads[arguments]
         return None if result.library.has_dynamic_globals else serialize.dumps(result._reduce())
@@ -195,6 +221,30 @@ def _variant(arguments: ArgumentTypes) -> str:
     ]
     processor = cpu_target.target_context.codegen().magic_tuple()
     return repr((list(map(str, arguments)), processor, settings, numba.__version__, llvmlite.__version__))
+
+
+_arithmetic: dict[tuple[Any, ArgumentTypes], Any] = {}
+
+
+@contextlib.contextmanager
+def _remembering_arithmetic() -> Iterator[None]:
+    """Numba works out the type of each `a + b` afresh and several times, from a long list of candidates."""
+    resolve = types.Function.get_call_type
+
+    def remembered(function: Any, context: Any, arguments: ArgumentTypes, named: Any) -> Any:
+        on_numbers = all(isinstance(argument, types.Number | types.Boolean) for argument in arguments)
+        if named or not on_numbers or getattr(function.typing_key, "__module__", None) != "_operator":
+            return resolve(function, context, arguments, named)
+        key = (function, tuple(arguments))
+        if key not in _arithmetic:
+            _arithmetic[key] = resolve(function, context, arguments, named)
+        return _arithmetic[key]
+
+    types.Function.get_call_type = remembered
+    try:
+        yield
+    finally:
+        types.Function.get_call_type = resolve
 
 
 @contextlib.contextmanager

@@ -101,6 +101,23 @@ def test_an_entry_can_call_another(empty_cache):
     assert entry(outer)(2) == 41
 
 
+@kernel
+def picked(index):
+    return (1, 2, 3)[index]
+
+
+@kernel
+def scaled_pick(index):
+    return scaled(picked(index))
+
+
+def test_an_error_comes_up_through_the_kernels_above_it(empty_cache):
+    compiled = entry(lambda index: scaled_pick(index))
+    assert compiled(2) == 30
+    with pytest.raises(IndexError):
+        compiled(3)
+
+
 def test_a_mistake_in_a_kernel_is_named(empty_cache):
     with pytest.raises(TypingError, match="no_such_field"):
         entry(lambda number: broken(number))(1)
