@@ -21,7 +21,7 @@ class Settings:
     learner: Annotated[str, "ppo, dmc (Deep Monte Carlo), rollouts (paired rollouts) or module:Class."] = "ppo"
     opponents: Annotated[str, "self, past, any agents, or a mix like self=2,past=1,svaer=1."] = "self"
     win_weight: Annotated[float, _between(0, 1), "The reward: 0 is the round's margin, 1 the chance of winning."] = 0.0
-    belief: Annotated[bool, "Learn to infer the hidden hands, and use that in the move features."] = False
+    belief: Annotated[bool, "Learn to infer the hidden hands, and use that in the move features."] = True
 
     network: Annotated[str, "scorer, plain (which reads only the observation) or module:Class."] = "scorer"
     width: Annotated[int, _between(1, 1024), "Of the hidden layers of our own policies."] = 64
@@ -33,13 +33,11 @@ class Settings:
     games: Annotated[int, _between(1, 100_000), "Games played side by side in each process."] = 1024
     steps: Annotated[int, _between(1, 1024), "Moves in each game between updates."] = 32
     minibatches: Annotated[int, _between(1, 4096), "Gradient steps an update."] = 32
-    optimizer: Annotated[Literal["adam", "muon"], "Muon trains the hidden layers, and leaves the rest to Adam."] = (
-        "adam"
-    )
+    optimizer: Annotated[Literal["adam", "muon"], "Muon leaves biases and output layers to Adam."] = "muon"
     learning_rate: Annotated[float, _between(1e-8, 1), "Adam's, at the start. Muon's is a multiple of it."] = 2e-3
     entropy: Annotated[float, _between(0, 10), "PPO's entropy bonus, at the start. It falls to a tenth."] = 0.02
     clip: Annotated[float, _between(0.001, 10), "PPO's clipping range."] = 0.2
-    gae_lambda: Annotated[float, _between(0, 1), "The lambda of returns and advantages."] = 0.9
+    gae_lambda: Annotated[float, _between(0, 1), "The lambda of returns and advantages."] = 0.7
     exploration: Annotated[float, _between(0, 1), "Deep Monte Carlo's chance of a random move."] = 0.05
 
     judge: Annotated[str, "The agent against which progress is measured and the best checkpoint chosen."] = "svaer"

@@ -25,7 +25,7 @@ _SETTING_NAMES = [field.name for field in dataclasses.fields(Settings)]
 _LARGEST_SHARE = 1e6
 
 # What a file of format 1 means where it is silent.
-_FORMAT_1 = {"optimizer": "adam", "features": 1}
+_FORMAT_1 = {"optimizer": "adam", "features": 1, "belief": False, "gae_lambda": 0.9}
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,8 @@ def make_config(values: Mapping[str, Any]) -> Config:
         network=_own_or_class("network", settings.network, NETWORKS),
         learner=_own_or_class("learner", settings.learner, LEARNERS),
     )
+    if settings.network == PLAIN and "belief" not in values:
+        settings = dataclasses.replace(settings, belief=False)
     config = Config(settings, *zip(*tables, strict=True))
     _check_together(config)
     return config
