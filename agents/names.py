@@ -12,16 +12,18 @@ from typing import Any
 from rummy500.agents.baselines.levels import LEVELS, Baseline
 from rummy500.agents.interface import is_agent
 from rummy500.agents.plugins import Plugin, class_name, shown_class
+from rummy500.agents.trained.champions import CHAMPIONS, NEWEST, champion_weights
 from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.scorer import trained_agent
 from rummy500.agents.trained.search import DEFAULT_ROLLOUTS, SearchAgent
-from rummy500.agents.trained.weights import Weights, champion_weights, load_weights
+from rummy500.agents.trained.weights import Weights, load_weights
 from rummy500.env.errors import Rummy500Error, checked_seed, shown, unknown
 from rummy500.env.files import StrPath
 
 CHAMPION = "champion"
-BUILT_IN = (*LEVELS, CHAMPION, "search")
+BUILT_IN = (*LEVELS, CHAMPION, *CHAMPIONS, "search")
 _ALIASES = {
+    CHAMPION: NEWEST,
     **dict.fromkeys(("easy", "lätt", "latt"), "let"),
     **dict.fromkeys(("medium", "mellan", "medel"), "mellem"),
     **dict.fromkeys(("hard", "svær", "svår", "svar", "svaar", "svär"), "svaer"),
@@ -38,8 +40,9 @@ class AmbiguousNameWarning(UserWarning):
 def _built_in_name(text: str) -> str | None:
     plain = unicodedata.normalize("NFC", text).strip().lower()
     plain = _ALIASES.get(plain, plain)
-    search = _SEARCH.fullmatch(plain)
-    return plain if plain in BUILT_IN or (search and not search["weights"]) else None
+    if (search := _SEARCH.fullmatch(plain)) and (weights := _built_in_name(search["weights"] or CHAMPION)) in CHAMPIONS:
+        return f"search:{int(search['rollouts'] or DEFAULT_ROLLOUTS)}:{weights}"
+    return plain if plain in BUILT_IN else None
 
 
 def path_name(path: StrPath) -> str:
@@ -50,7 +53,7 @@ def path_name(path: StrPath) -> str:
 
 
 def agent_name(name: StrPath) -> str:
-    """The standard spelling of a built-in agent's name. Any other name comes back as it is, and a path as a path."""
+    """A built-in agent's name in its standard spelling, with its version. Any other name comes back as it is."""
     if isinstance(name, os.PathLike):
         return path_name(name)
     if not isinstance(name, str):
@@ -87,8 +90,7 @@ def load_agent(name: StrPath, seed: int | None = None, *, network: Any = None, *
         return Baseline(name, seed)
     agent: Any
     if search := _SEARCH.fullmatch(name):
-        networks = _networks(agent_name(search["weights"]) if search["weights"] else CHAMPION, network)
-        agent = SearchAgent(networks, seed, int(search["rollouts"] or DEFAULT_ROLLOUTS))
+        agent = SearchAgent(_networks(agent_name(search["weights"]), network), seed, int(search["rollouts"]))
     else:
         agent = trained_agent(_networks(name, network), seed)
     agent.name = name
@@ -97,8 +99,8 @@ def load_agent(name: StrPath, seed: int | None = None, *, network: Any = None, *
 
 def named_weights(name: str) -> Weights:
     """The weights that an `agent_name` stands for."""
-    if name == CHAMPION:
-        return champion_weights()
+    if name in CHAMPIONS:
+        return champion_weights(name)
     if name in BUILT_IN:
         raise Rummy500Error(f"{name} has no weights of its own. Give champion, a run's folder or a weights file.")
     if (found := _SOURCE_FILE.fullmatch(name)) and os.path.isfile(f"{found[1]}.py"):  # noqa: PTH113 (as below)

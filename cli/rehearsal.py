@@ -15,6 +15,7 @@ import gymnasium
 import numpy as np
 
 from rummy500.agents import Decisions, batch_move_features, load_agent, move_features
+from rummy500.agents.features.versions import FEATURE_SETS
 from rummy500.env import BatchEnv, Game, Rummy500Error, env
 from rummy500.env.engine import cache, progress
 from rummy500.env.engine.state import Array
@@ -90,7 +91,8 @@ def _use_trained_agent() -> None:
 
 
 def _use_features() -> None:
-    move_features(Game(seed=0).view())
+    for version in FEATURE_SETS:
+        move_features(Game(seed=0).view(), version)
     batch = BatchEnv(2)
     batch.reset(seed=0)
     batch_move_features(batch)

@@ -15,11 +15,14 @@ _KEYS = "Enter: next move, b: back, a number: go there, q: quit"
 @click.option("--check", is_flag=True, help="Only check each record and print its outcome.")
 @click.option("--move", type=int, metavar="N", help="Show the table after this move; 0 is the first deal.")
 @click.option("--step", is_flag=True, help="Step through the match at the keyboard, from --move on.")
-def command(files: tuple[str, ...], check: bool, move: int | None, step: bool) -> None:
+@click.option("--luck", is_flag=True, help="Add what each seat had from the cards, and lost by its own moves.")
+def command(files: tuple[str, ...], check: bool, move: int | None, step: bool, luck: bool) -> None:
     """Check match records and show their moves."""
     from rummy500.env import MatchRecord
     from rummy500.env.errors import whole_number
+    from rummy500.eval import luck_and_skill
     from rummy500.eval.reports.replay import Viewer, story
+    from rummy500.eval.reports.tables import luck_table, print_tables
 
     if check and (step or move is not None):
         raise click.UsageError("--check shows no moves. Leave out either it or --move and --step.")
@@ -33,6 +36,8 @@ def command(files: tuple[str, ...], check: bool, move: int | None, step: bool) -
             else:
                 click.echo("\n".join(story(viewer.record)) if move is None else viewer.after(start))
         click.echo(f"{file}: {viewer.outcome()}")
+        if luck:
+            print_tables([luck_table(luck_and_skill(viewer.record))])
 
 
 def _step_through(viewer: "Viewer", move: int) -> None:

@@ -6,6 +6,7 @@ from rummy500.eval.errors import EvaluationError, Interrupted
 from rummy500.eval.evaluation import evaluate
 from rummy500.eval.reports.export import save_results
 from rummy500.eval.result import Result
+from rummy500.eval.review.match import luck_and_skill
 from rummy500.eval.tournaments import Tournament, tournament
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "Tournament",
     "calibrate",
     "evaluate",
+    "luck_and_skill",
     "playout",
     "save_results",
     "tournament",

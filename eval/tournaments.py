@@ -3,10 +3,11 @@
 import itertools
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
+from rummy500.agents.names import agent_name
 from rummy500.env.errors import Rummy500Error, checked_seed, shown
 from rummy500.env.files import StrPath
 from rummy500.env.rules import Rules
@@ -18,8 +19,18 @@ from rummy500.eval.matches.tally import AGENT, OPPONENT
 from rummy500.eval.result import Result, style_of
 from rummy500.eval.stats.ratings import Duel, Rating, rate
 
+T = TypeVar("T")
 ANCHOR = "svaer"
 MAX_AGENTS = 64
+
+
+class _ByAgent(dict[str, T]):
+    """It also knows an agent by any other spelling, such as `champion` for the newest version."""
+
+    def __missing__(self, name: str) -> T:
+        if isinstance(name, str) and agent_name(name) in self:
+            return self[agent_name(name)]
+        raise KeyError(name)
 
 
 class Tournament:
@@ -38,8 +49,8 @@ class Tournament:
         self.seed = played[0].seed
         duels = [Duel(names.index(r.agent), names.index(r.opponent), r._won(AGENT), r._won(OPPONENT)) for r in played]
         rated = zip(names, rate(duels, len(names), self.rules.players), strict=True)
-        self.ratings: dict[str, Rating] = dict(sorted(rated, key=lambda item: -item[1].elo))
-        self.styles = {name: _style(name, played) for name in self.ratings}
+        self.ratings: dict[str, Rating] = _ByAgent(sorted(rated, key=lambda item: -item[1].elo))
+        self.styles = _ByAgent({name: _style(name, played) for name in self.ratings})
         order = list(self.ratings).index
         mirrored = [result._mirrored() for result in played if self.rules.players == 2]
         self.results = sorted(played + mirrored, key=lambda result: (order(result.agent), order(result.opponent)))

@@ -11,7 +11,7 @@ LAYERS = ["env", "agents", "eval", "train", "play", "cli"]
 # The parts of a folder likewise import only those before them.
 PARTS = {
     "agents": ["hands", "nets", "features", "baselines", "trained"],
-    "eval": ["stats", "arena", "matches", "reports", "bench"],
+    "eval": ["stats", "arena", "matches", "review", "reports", "bench"],
     "train": ["gym", "collect", "learn", "run"],
     "play": ["match", "web", "terminal"],
 }
@@ -57,7 +57,7 @@ def test_a_folder_imports_only_those_before_it(layer):
             if name[1] == layer and module[2] in parts and name[2] in parts:
                 assert parts.index(name[2]) <= parts.index(module[2]), (module, name)
         if name[0] == "torch":
-            assert module[-1] == "torch_policy" or (layer == "train" and module[2] in parts[1:]), module
+            assert module[-1] == "torch_policy" or (layer == "train" and module[2] in (*parts[1:], "recipes")), module
 
 
 def test_no_imports_form_a_circle():

@@ -43,5 +43,5 @@ def _vector_record(names: tuple[str, ...], number: np.dtype) -> np.dtype[np.void
 
 @kernel
 def write_scaled(raw: Array, scales: Array, out: Array) -> None:
-    for column in range(len(out)):
+    for column in range(len(scales)):
         out[column] = raw[column] / scales[column]

@@ -3,18 +3,12 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+
+from rummy500.agents.features.belief import Evidence, belief_shape
 from rummy500.agents.features.columns import Columns
-from rummy500.agents.nets.mlp import Mlp, MlpShape
+from rummy500.agents.nets.mlp import MlpShape
 from rummy500.env.engine.state import Array
-
-
-class BeliefExamples(NamedTuple):
-    """For each of some decisions, what the mover can tell of the next seat's hand, and the truth."""
-
-    context: Array  # The network's leading inputs, the same for all cards. The first is the log odds to correct.
-    clues: Array  # Its other inputs: for each, the board of the cards that it holds for.
-    unseen: Array  # `Cards`.
-    held: Array  # Those of the unseen `Cards` that the seat holds.
 
 
 class FeatureSet(NamedTuple):
@@ -23,13 +17,24 @@ class FeatureSet(NamedTuple):
     version: int
     moves: Columns
     state: Columns
+    context: Columns  # Of the belief.
+    clues: int
     hidden_size: int  # Numbers about the hidden cards, for the critic alone.
-    belief: MlpShape
-    # (belief, views, offsets, actions, state, moves): a row of `state` for each view, and of `moves` for each action.
-    encode: Callable[[Mlp, Array, Array, Array, Array, Array], None]
+    # (views, context, clues): the `Evidence` on the other seats' hands.
+    write_evidence: Callable[[Array, Array, Array], None]
+    # (views, the belief's chances, offsets, actions, state, moves): a row of state a view, and of moves an action.
+    encode: Callable[[Array, Array, Array, Array, Array, Array], object]
     # (games, rows, hidden)
     encode_hidden: Callable[[Array, Array, Array], None]
-    # (belief, views, chances): chances[seat, card], that an unseen copy of the card is in that hand, for one view.
-    infer_hands: Callable[[Mlp, Array, Array], None]
-    # (games, rows)
-    belief_examples: Callable[[Array, Array], BeliefExamples]
+
+    @property
+    def belief(self) -> MlpShape:
+        return belief_shape(self.context.size, self.clues)
+
+    def evidence(self, views: Array) -> Evidence:
+        """For view records under one rule set."""
+        others = int(views["table"]["rules"]["players"][0]) - 1 if len(views) else 1
+        context = np.empty((len(views), others, self.context.size), np.float32)
+        clues = np.empty((len(views), others, self.clues), np.int64)
+        self.write_evidence(views, context, clues)
+        return Evidence(context, clues)

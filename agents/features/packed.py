@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rummy500.agents.features.belief import hidden_chances
 from rummy500.agents.features.feature_set import FeatureSet
 from rummy500.agents.features.versions import FEATURE_SETS, feature_set
 from rummy500.agents.moves import legal_of, mover_records
@@ -48,7 +49,8 @@ def _no_belief(shape: MlpShape) -> Mlp:
 def encode(known: FeatureSet, views: Array, actions: Array, offsets: Array, belief: Mlp | None = None) -> MoveFeatures:
     """The features of these actions, for the view records of some movers."""
     features = MoveFeatures(actions, known.moves.empty(len(actions)), known.state.empty(len(views)), offsets)
-    known.encode(belief or _no_belief(known.belief), views, offsets, actions, features.state, features.moves)
+    chances = hidden_chances(belief or _no_belief(known.belief), views, known.evidence(views))
+    known.encode(views, chances, offsets, actions, features.state, features.moves)
     return features
 
 

@@ -2,9 +2,10 @@
 
 from rummy500.agents.features.feature_set import FeatureSet
 from rummy500.agents.features.v1.encode import FEATURES as VERSION_1
+from rummy500.agents.features.v2.encode import FEATURES as VERSION_2
 from rummy500.env.errors import Rummy500Error, shown
 
-FEATURE_SETS = {features.version: features for features in (VERSION_1,)}
+FEATURE_SETS = {features.version: features for features in (VERSION_1, VERSION_2)}
 
 
 def feature_set(version: object) -> FeatureSet:

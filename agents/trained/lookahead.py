@@ -1,54 +1,108 @@
-"""Looks ahead from one decision: deals the hidden cards by the belief, and rolls out each move on the same deals."""
+"""The one computation behind search, advice and reviews: roll out a decision's moves, all on the same deals."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from rummy500.agents.decisions import Decisions, move_log
+from rummy500.agents.trained.advice import Advice
+from rummy500.agents.trained.deals import Dealer
+from rummy500.agents.trained.estimates import Estimates, Evidence
 from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.rollouts import roll_out
-from rummy500.env.engine.cards import load
-from rummy500.env.engine.jit import entry
-from rummy500.env.engine.sampling import sample_game
-from rummy500.env.engine.state import GAME, Array
+from rummy500.env.engine.state import Array
 
-_DOUBT = 0.02  # No card is quite sure to be in a hand, or out of it.
+_FAVOURITES = 4
+_SCORE_GAP = 6.0  # A move that the policy scores further below its best is no favourite.
+_STAGES = 3  # After each, the moves that are clearly behind are dropped.
+_DROP_ERRORS = 2.0
 _ROLLOUTS_AT_ONCE = 512  # Their games then stay in the processor's cache.
-
-
-@entry
-def _sample_games(views: Array, odds: Array, streams: Array, out: Array) -> None:
-    view = views[0]
-    for i in range(len(out)):
-        sample_game(view.table, load(view.hand), view.seat, odds, streams[0], out[i])
-
-
-def believed_games(networks: Networks, views: Array, stream: Array, count: int) -> Array:
-    """Whole games that fit one view, each as likely as the belief holds it to be."""
-    chances = networks.hidden_chances(views).astype(np.float64)
-    odds = (chances + _DOUBT / 10) / (1 + _DOUBT - chances)
-    games = np.zeros(count, GAME)
-    _sample_games(views, odds.astype(np.float32), stream, games)
-    return games
+_WORK_A_SEAT = 17  # Allowed for each rollout: about twice what one takes from a usual hand.
+_FIRST_DEALS_SHARE = 0.4  # Of the work. Moves that do not fit into it are not tried.
+_USUAL_CARDS = 16  # In the largest hand and the pile. With no more, every rollout is short.
 
 
 class LookAhead:
-    """The rollouts for one decision. `work` adds up what they have cost."""
+    """One decision's moves, in falling order of the policy's scores. `work` adds up what their rollouts have cost."""
 
-    def __init__(self, networks: Networks, decision: Decisions) -> None:
+    def __init__(self, networks: Networks, decision: Decisions, stream: Array) -> None:
+        scores = networks.scores(decision)
+        order = np.argsort(-scores, kind="stable")
+        self.actions = decision.actions[order]
+        self.work = 0
+        self._scores = scores[order]
+        self._evidence = Evidence(self._scores)
         self._networks = networks
         self._decision = decision
-        self.work = 0
+        self._stream = stream
 
-    def chances(self, actions: Array, deals: int, stream: Array) -> Array:
-        """deals × actions: the mover's chance of winning the match."""
-        at_once = max(_ROLLOUTS_AT_ONCE // len(actions), 1)
-        sizes = [min(at_once, deals - done) for done in range(0, deals, at_once)]
-        return np.concatenate([self._on_new_deals(actions, size, stream) for size in sizes])
+    def favourites(self, also: Sequence[int] = ()) -> Array:
+        """The places of the moves that the policy thinks worth trying, and of these actions."""
+        close = (self._scores >= self._scores[0] - _SCORE_GAP) & (np.arange(len(self.actions)) < _FAVOURITES)
+        return np.flatnonzero(close | np.isin(self.actions, also))
 
-    def _on_new_deals(self, actions: Array, deals: int, stream: Array) -> Array:
+    def advice(self, rollouts: int, tried: Array | None = None) -> Advice:
+        """Spend about so many rollouts on the moves at these places, or on all. Others are valued by their scores."""
+        estimates = self._explore(rollouts, np.arange(len(self.actions)) if tried is None else tried)
+        best = int(estimates.chance.argmax())
+        errors = np.hypot(estimates.error, estimates.error[best])
+        errors[best] = 0
+        values = self._by_action(estimates.chance.clip(0, 1))
+        advice = Advice(int(self.actions[best]), values, values[int(self.actions[best])])
+        advice.errors = self._by_action(errors)
+        advice.points = self._by_action(estimates.points)
+        return advice
+
+    def _by_action(self, numbers: Array) -> dict[int, float]:
+        return dict(sorted(zip(self.actions.tolist(), numbers.tolist(), strict=True)))
+
+    def _explore(self, rollouts: int, tried: Array) -> Estimates:
+        dealer = Dealer(self._networks, self._decision.records, self._stream)
+        allowed = rollouts * self._decision.rules.players * _WORK_A_SEAT
+        made = 0
+        if self._may_be_slow():
+            tried = self._try_once(dealer.deal(1), tried, _FIRST_DEALS_SHARE * allowed)
+            made = len(tried)
+        for _ in range(_STAGES):
+            affordable = (allowed - self.work) * made // self.work if self.work else rollouts
+            deals = min(max(rollouts // _STAGES, len(tried)), affordable) // len(tried)
+            at_once = max(_ROLLOUTS_AT_ONCE // len(tried), 1)
+            for done in range(0, deals, at_once):
+                self._evidence.add(tried, *self._roll_out(dealer.deal(min(at_once, deals - done)), tried))
+            made += max(deals, 0) * len(tried)
+            estimates = self._evidence.estimates()
+            tried = _still_in_question(estimates, tried)
+            if len(tried) == 1:
+                break
+        return estimates
+
+    def _may_be_slow(self) -> bool:
+        table = self._decision.records[0]["table"]
+        return bool(table["seats"]["hand_size"].max() + table["pile_size"] > _USUAL_CARDS)
+
+    def _try_once(self, game: Array, wanted: Array, allowed: float) -> Array:
+        """One deal for as many moves as the work allows, in groups that double. Returns those."""
+        parts = [self._roll_out(game, wanted[:1])]
+        done = 1
+        while done < len(wanted) and self.work < allowed:
+            affordable = int((allowed - self.work) * done / max(self.work, 1))
+            group = wanted[done : done + min(max(affordable, 1), done + 1)]
+            parts.append(self._roll_out(game, group))
+            done += len(group)
+        self._evidence.add(wanted[:done], *(np.concatenate(columns, axis=1) for columns in zip(*parts, strict=True)))
+        return wanted[:done]
+
+    def _roll_out(self, games: Array, tried: Array) -> tuple[Array, Array]:
+        """games × moves: the mover's chance, and its margin."""
         decision = self._decision
-        games = believed_games(self._networks, decision.records, stream, deals)
-        rows = np.repeat(np.arange(deals, dtype=np.int64), len(actions))
+        rows = np.repeat(np.arange(len(games), dtype=np.int64), len(tried))
         log = move_log(decision).take(np.zeros_like(rows))
-        outcomes = roll_out(self._networks, decision.rules, games, rows, log, np.tile(actions, deals))
+        outcomes = roll_out(self._networks, decision.rules, games, rows, log, np.tile(self.actions[tried], len(games)))
         self.work += outcomes.work
-        return outcomes.chance.reshape(deals, len(actions))
+        return outcomes.chance.reshape(len(games), -1), outcomes.margin.reshape(len(games), -1)
+
+
+def _still_in_question(estimates: Estimates, tried: Array) -> Array:
+    """The policy's favourite always is, since the others are measured against it."""
+    hope = estimates.chance[tried] + _DROP_ERRORS * estimates.error[tried]
+    return tried[(hope >= estimates.chance.max()) | (tried == 0)]

@@ -6,13 +6,14 @@ from typing import Protocol
 import numpy as np
 
 from rummy500.agents.decisions import Decisions
+from rummy500.agents.features.belief import BeliefExamples, belief_examples, hidden_chances
 from rummy500.agents.features.packed import encode
 from rummy500.agents.features.versions import feature_set
 from rummy500.agents.nets.mlp import Mlp, pick_outputs, score_moves
 from rummy500.agents.trained.values import VALUES
 from rummy500.agents.trained.weights import PLAIN, Weights
-from rummy500.env.engine.cards import BOARD_BITS
-from rummy500.env.engine.state import MAX_SEATS, Array
+from rummy500.env.batch import mover_views
+from rummy500.env.engine.state import Array
 from rummy500.env.errors import Rummy500Error
 from rummy500.env.rules import Rules
 
@@ -118,6 +119,7 @@ class Networks:
     def hidden_chances(self, views: Array) -> Array:
         """For one view, seats × cards: the chance that a given unseen copy of the card is in the seat's hand."""
         assert self._belief is not None
-        chances = np.zeros((MAX_SEATS, BOARD_BITS), np.float32)
-        self.features.infer_hands(self._belief, views, chances)
-        return chances
+        return hidden_chances(self._belief, views, self.features.evidence(views))[0]
+
+    def belief_examples(self, games: Array, rows: Array) -> BeliefExamples:
+        return belief_examples(games, rows, self.features.evidence(mover_views(games, rows)))

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rummy500.agents.decisions import Decisions
-from rummy500.agents.features.v1.race import win_chances
 from rummy500.agents.moves import best_moves
+from rummy500.agents.trained.chance import win_chances
 from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.values import CHANCE_SCALE, CHANCE_VALUE, MARGIN_SCALE, MARGIN_VALUE
 from rummy500.env.batch import mover_views
@@ -111,10 +111,12 @@ def _judge(networks: Networks, rules: Rules, games: Array, rollouts: Array) -> t
     """A round that is over has its result. In the others, the critic says what is still to come."""
     everyone = np.arange(len(games), dtype=np.int64)
     margin = rollouts["margin"].copy()
-    chance = win_chances(games, everyone, rules.players)[everyone, rollouts["seat"]]
+    chance = win_chances(rules, games, everyone)[everyone, rollouts["seat"]]
     rows = everyone[rollouts["state"] == AT_DRAW]
     state = networks.state(mover_views(games, rows))
     values = networks.values(networks.critic_inputs(state, games, rows)).astype(np.float64)
     margin[rows] = values[:, MARGIN_VALUE] / MARGIN_SCALE
-    chance[rows] += values[:, CHANCE_VALUE] / CHANCE_SCALE
-    return margin, chance
+    # One round can hardly move a chance by twice the spread of the whole match, whatever the critic says.
+    reach = 2 * np.sqrt(chance[rows] * (1 - chance[rows]))
+    chance[rows] += np.clip(values[:, CHANCE_VALUE] / CHANCE_SCALE, -reach, reach)
+    return margin, chance.clip(0, 1)

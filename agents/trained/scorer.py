@@ -7,8 +7,9 @@ import numpy as np
 from rummy500.agents.decisions import Decisions, decision_of
 from rummy500.agents.interface import BuiltInAgent
 from rummy500.agents.moves import checked_view
-from rummy500.agents.trained.advice import USUAL_ROLLOUTS, Advice, advice_for
-from rummy500.agents.trained.lookahead import believed_games
+from rummy500.agents.trained.advice import Advice
+from rummy500.agents.trained.deals import Dealer
+from rummy500.agents.trained.lookahead import LookAhead
 from rummy500.agents.trained.networks import CompiledPolicy, Networks
 from rummy500.agents.trained.rollouts import policy_actions
 from rummy500.env.engine.state import Array
@@ -52,13 +53,11 @@ class TrainedAgent(BuiltInAgent):
 class ScorerAgent(TrainedAgent):
     """A trained agent that reads move features, and so also has a belief and a critic to look ahead with."""
 
-    rollouts = USUAL_ROLLOUTS
+    advice_rollouts = 1200
 
     def advise(self, view: View) -> Advice:
         """A value for every legal move. The same view gets the same advice, and the agent's play is not disturbed."""
-        decision = self._decision(view)
-        decision.streams = new_streams(0, 1)
-        return advice_for(self.networks, decision, int(self.act_decisions(decision)[0]), self.rollouts)
+        return LookAhead(self.networks, self._decision(view), new_streams(0, 1)).advice(self.advice_rollouts)
 
     def belief(self, view: View) -> list[dict[str, float]]:
         """For each seat and card, the number of copies expected in that hand: with one deck, a probability."""
@@ -73,7 +72,7 @@ class ScorerAgent(TrainedAgent):
     def sample(self, view: View, seed: int | None = None) -> Game:
         """Like `view.sample`, but a deal is as likely as the belief holds it to be."""
         records = view_records(checked_view(view))
-        games = believed_games(self.networks, records, new_streams(checked_seed(seed), 1), 1)
+        games = Dealer(self.networks, records, new_streams(checked_seed(seed), 1)).deal(1)
         return game_of(view.rules, games, view_history(view))
 
 

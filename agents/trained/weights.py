@@ -1,7 +1,6 @@
 """A trained agent's networks, and their file."""
 
-import functools
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -110,6 +109,23 @@ def load_weights(path: StrPath) -> Weights:
         raise Rummy500Error(f"{path} does not match its own description. Use another copy. ({error})") from None
 
 
-@functools.cache
-def champion_weights() -> Weights:
-    return load_weights(Path(__file__).with_name("champion.safetensors"))
+def with_features(weights: Weights, version: int) -> Weights:
+    """The same agent on a later version that only adds columns, which it weighs with zero."""
+    old = feature_set(weights.design.features)
+    new = feature_set(version)
+    pairs = (old.moves, new.moves), (old.state, new.state), (old.context, new.context)
+    extended = all(later.names[: earlier.size] == earlier.names for earlier, later in pairs)
+    if old is new or weights.design.network != SCORER or not extended:
+        return weights
+    state = old.state.size, new.state.size
+    inputs = {  # Each network's two groups of inputs, with their old and new sizes.
+        "policy": (state, (old.moves.size, new.moves.size)),
+        "critic": (state, (old.hidden_size, new.hidden_size)),
+        "belief": ((old.context.size, new.context.size), (old.clues, new.clues)),
+    }
+    tensors = dict(weights.tensors)
+    for net, groups in inputs.items():
+        rows = np.split(tensors[f"{net}.first"], [groups[0][0]])
+        padded = [np.pad(part, ((0, size - len(part)), (0, 0))) for part, (_, size) in zip(rows, groups, strict=True)]
+        tensors[f"{net}.first"] = np.concatenate(padded)
+    return Weights(replace(weights.design, features=version), weights.rules, tensors)

@@ -5,9 +5,11 @@ import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rummy500.agents.trained.champions import NEWEST
 from rummy500.eval.calibration import Check
 from rummy500.eval.reports.findings import Findings
 from rummy500.eval.result import Result, versions
+from rummy500.eval.review.match import SeatReview
 from rummy500.eval.stats.intervals import Interval
 from rummy500.eval.stats.sequential import ERROR_RATE, EVEN_WITHIN
 from rummy500.eval.tournaments import ANCHOR, Tournament
@@ -164,6 +166,22 @@ def calibration_table(checks: Sequence[Check]) -> Table:
     return Table("Baselines beside the published results", headers, rows, notes)
 
 
+def luck_table(seats: Sequence[SeatReview]) -> Table:
+    rows = [
+        [
+            seat.name,
+            *(f"{seat.luck:+.0%}", f"{seat.luck_points:+.0f}", f"{seat.loss:.0%}", f"{seat.loss_points:.0f}"),
+            f"{seat.mistakes} of {seat.decisions}",
+        ]
+        for seat in seats
+    ]
+    notes = [
+        f"Luck is from the deals and the stock, and loss from the seat's own moves, as {NEWEST} judges them.",
+        "Each is summed over the match, in chance of winning and in points of margin.",
+    ]
+    return Table("Luck and skill", ["seat", "luck", "points", "loss", "points", "mistakes"], rows, notes)
+
+
 def print_findings(findings: Findings) -> None:
     if isinstance(findings, Tournament):
         styles = style_table(list(findings.styles.items()))
@@ -172,7 +190,7 @@ def print_findings(findings: Findings) -> None:
         print_tables([results_table(findings), style_table(result_styles(findings))], findings)
 
 
-def print_tables(tables: Sequence[Table], results: Sequence[Result]) -> None:
+def print_tables(tables: Sequence[Table], results: Sequence[Result] = ()) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table as RichTable
@@ -187,4 +205,5 @@ def print_tables(tables: Sequence[Table], results: Sequence[Result]) -> None:
         console.print(table.title, style="bold")
         console.print(grid)
         console.print("\n".join(table.notes), style="dim", end="\n\n")
-    console.print(provenance(results), style="dim")
+    if results:
+        console.print(provenance(results), style="dim")

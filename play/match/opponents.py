@@ -22,7 +22,7 @@ MAX_LABEL = 24
 class Opponents:
     def __init__(self, own: Iterable[str] = (), networks: Sequence[str] = ()) -> None:
         self._networks = networks
-        self._names = {level: level for level in LEVELS}
+        self._names = {level: agent_name(level) for level in LEVELS}
         self._agents: dict[str, Any] = {}
         self._loading = threading.Lock()
         labels = [self._offer(agent_name(name)) for name in own]
@@ -30,7 +30,13 @@ class Opponents:
         # They are loaded now, since a wrong path should stop the start and not a match.
         self._locks = {label: threading.Lock() for label in labels if not Adapter(self.agent(label)).thread_safe}
 
+    def label_of(self, name: str) -> str | None:
+        """The label of an agent on offer, from any spelling of its name."""
+        return next((label for label, offered in self._names.items() if offered == agent_name(name)), None)
+
     def _offer(self, name: str) -> str:
+        if known := self.label_of(name):
+            return known
         label = stem = PurePath(name).name.removesuffix(".safetensors")[-MAX_LABEL:] or "agent"
         copies = 1
         while self._names.setdefault(label, name) != name:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rich.text import Text
 
-from rummy500.agents.names import agent_name
 from rummy500.env import Rules, Rummy500Error
 from rummy500.env.intents.search import Intent
 from rummy500.env.intents.typed import TypedMove, meanings
@@ -81,7 +80,8 @@ class Terminal:
         while True:
             answer = self._ask(f"{question} ({', '.join(names)}) [{self.screen.opponent(default)}]")
             with contextlib.suppress(Rummy500Error):
-                if (label := spellings.get(answer.lower()) or agent_name(answer)) in labels:
+                label = spellings.get(answer.lower()) or self.service.opponents.label_of(answer)
+                if label and label in labels:
                     return label
                 if read_line(answer).command == "quit":
                     raise EOFError

@@ -10,8 +10,9 @@ import pytest
 
 from rummy500.agents import PolicyAgent, load_agent
 from rummy500.agents.names import agent_name
-from rummy500.env import Game, Rules, Rummy500Error
-from rummy500.eval import evaluate
+from rummy500.agents.trained.champions import CHAMPIONS
+from rummy500.env import Game, MatchRecord, Rules, Rummy500Error
+from rummy500.eval import evaluate, tournament
 
 
 @pytest.mark.parametrize("name", ["Svær", "SVAER", "svår", "hard", " SVÆR ", unicodedata.normalize("NFD", "Svår")])
@@ -89,3 +90,14 @@ def test_a_run_with_a_built_in_name_gets_a_warning_and_a_path_is_a_path(name, tm
 def test_a_path_is_never_imported():
     with pytest.raises(Rummy500Error, match="no file or folder"):
         load_agent(Path("own_code:Lowest"))
+
+
+def test_results_name_the_version_that_played(tmp_path):
+    newest = CHAMPIONS[-1]
+    rules = Rules(max_rounds=1)
+    result = evaluate("Champion", "search:32", rules=rules, matches=2, record=tmp_path)
+    assert (result.agent, result.opponent) == (newest, f"search:32:{newest}")
+    assert MatchRecord.load(min(tmp_path.iterdir())).names == (result.agent, result.opponent)
+    assert evaluate(load_agent("champion"), result.opponent, rules=rules, matches=2) == result
+    rated = tournament(["champion"], rules=Rules(target=1), matches=2)
+    assert newest in rated.ratings and rated.ratings["champion"] == rated.ratings[newest]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rummy500.agents.adapter import Adapter
-from rummy500.agents.features.v1.race import win_chances
+from rummy500.agents.trained.chance import win_chances
 from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.values import CHANCE_SCALE, MARGIN_SCALE, VALUES
 from rummy500.env.engine.episodes import MARGIN, ROUND
@@ -46,8 +46,9 @@ class TrainingGames:
         seats[rows, rows % rules.players] = LEARNER
         self._deals = np.random.default_rng(seed)
         self._rounds = rows.copy()  # A number for each game's round, which no other round has.
-        self._chances = np.full((size, rules.players), 1 / rules.players)
         self.arena.start(rows, self._seeds(size))
+        self._chances = win_chances(rules, self.arena.games.records, rows)
+        self._first_chances = self._chances[0].copy()
 
     @property
     def moves_played(self) -> int:
@@ -94,9 +95,9 @@ class TrainingGames:
         players = self.arena.rules.players
         margins = games.seats["reward"][rows]
         games.seats["reward"][rows] = 0
-        chances = win_chances(games.records, rows, players)
+        chances = win_chances(self.arena.rules, games.records, rows)
         gained = chances - self._chances[rows]
-        chances[games.records["table"]["phase"][rows] == MATCH_OVER] = 1 / players
+        chances[games.records["table"]["phase"][rows] == MATCH_OVER] = self._first_chances
         self._chances[rows] = chances
         episodes = self._rounds[rows, None] * MAX_SEATS + np.arange(players)
         values = np.stack([margins * MARGIN_SCALE, gained * CHANCE_SCALE], axis=-1)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rummy500.agents.features.feature_set import BeliefExamples
+from rummy500.agents.features.belief import BeliefExamples
 from rummy500.agents.trained.networks import Networks
 from rummy500.env.engine.state import Array
 from rummy500.train.collect.batch import Batch, join, select
@@ -49,7 +49,7 @@ class Collector:
             batches.append(batch)
             if self._settings.belief:
                 rows = games.waiting[rng.integers(_EXAMPLE_EVERY) :: _EXAMPLE_EVERY].copy()
-                examples.append(networks.features.belief_examples(games.arena.games.records, rows))
+                examples.append(networks.belief_examples(games.arena.games.records, rows))
             games.play(batch)
         return Experience(self._with_returns(batches, rewards) if batches else [], examples)
 

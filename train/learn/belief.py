@@ -4,8 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from rummy500.agents.features.feature_set import BeliefExamples
-from rummy500.env.engine.cards import JOKER
+from rummy500.agents.features.belief import BeliefExamples
 from rummy500.env.engine.state import Array
 from rummy500.train.learn.networks import Mlp
 
@@ -13,13 +12,6 @@ from rummy500.train.learn.networks import Mlp
 def _bits(boards: Array) -> Array:
     """Boards with a last axis added: one value a card."""
     return np.unpackbits(boards.astype("<i8")[..., None].view(np.uint8), axis=-1, bitorder="little")
-
-
-def copies_of(cards: Array) -> Array:
-    """From rows of `Cards`, the copies of each card."""
-    copies = _bits(cards[:, :2]).sum(axis=1, dtype=np.float32)
-    copies[:, JOKER] = cards[:, 2]
-    return copies
 
 
 def belief_logits(net: Mlp, examples: BeliefExamples) -> Tensor:
@@ -34,8 +26,8 @@ def belief_logits(net: Mlp, examples: BeliefExamples) -> Tensor:
 def belief_loss(net: Mlp, examples: BeliefExamples) -> Tensor:
     """The cross-entropy for each unseen card."""
     logits = belief_logits(net, examples)
-    unseen = torch.as_tensor(copies_of(examples.unseen), device=logits.device)
-    held = torch.as_tensor(copies_of(examples.held), device=logits.device)
+    unseen = torch.as_tensor(examples.unseen, device=logits.device)
+    held = torch.as_tensor(examples.held, device=logits.device)
     total = torch.nn.functional.binary_cross_entropy_with_logits(
         logits, held / unseen.clamp(min=1), unseen, reduction="sum"
     )

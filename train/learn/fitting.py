@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from rummy500.agents.features.feature_set import BeliefExamples
+from rummy500.agents.features.belief import BeliefExamples
 from rummy500.agents.plugins import blamed_on
 from rummy500.env.engine.state import Array
 from rummy500.train.collect.batch import Batch, join, split_evenly

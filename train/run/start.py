@@ -6,7 +6,8 @@ import torch
 
 from rummy500.agents.names import CHAMPION, agent_name, named_weights
 from rummy500.agents.plugins import shown_class
-from rummy500.agents.trained.weights import Weights, load_weights
+from rummy500.agents.trained.champions import CHAMPIONS
+from rummy500.agents.trained.weights import Weights, load_weights, with_features
 from rummy500.env import Game, Rummy500Error
 from rummy500.eval.arena.seating import seated
 from rummy500.train.learn.checked import CheckedLearner
@@ -36,7 +37,8 @@ def first_checkpoint(config: Config, code: UserCode) -> Checkpoint:
 
 def _initial_weights(config: Config) -> Weights:
     name = config.settings.init
-    start = named_weights(agent_name(name)) if name.strip().lower() == CHAMPION else load_weights(name)
+    start = named_weights(agent_name(name)) if name.strip().lower() in (CHAMPION, *CHAMPIONS) else load_weights(name)
+    start = with_features(start, config.design.features)
     same = start.design.shapes(start.rules[0].players) == config.design.shapes(config.tables[0].players)
     if not same or start.design.features != config.design.features:
         design = dataclasses.asdict(start.design)

@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from rummy500.agents.features.v1.belief import infer_hand
 from rummy500.agents.hands.planner import Offer, Plan, best_plan, offer_for
-from rummy500.agents.nets.mlp import Mlp
 from rummy500.env.engine.cards import (
     ACE,
     BOARD_BITS,
@@ -20,7 +18,7 @@ from rummy500.env.engine.cards import (
     store,
     suit_step,
 )
-from rummy500.env.engine.intrinsics import lowest, scratch
+from rummy500.env.engine.intrinsics import lowest
 from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.observe import seat_after
 from rummy500.env.engine.sampling import unseen_cards
@@ -29,7 +27,9 @@ from rummy500.env.engine.state import CARDS, MAX_SEATS, Array, Record, as_int, r
 FEATURE_BUDGET = 12  # Combinations of melds that a feature's plan may try.
 
 _BY_CARD = (np.float32, BOARD_BITS)
+PLAN = record(points=np.int64, first=np.int64, left=CARDS)  # A stored `Plan`.
 ESTIMATES = record(
+    plan=PLAN,
     unseen=CARDS,
     next_seat=np.int64,
     next_holds=_BY_CARD,  # Chances, from 0 to 1.
@@ -75,6 +75,18 @@ def quick_plan(rules: Record, hand: Cards, offer: Offer) -> Plan:
 
 
 @kernel
+def store_plan(stored: Record, plan: Plan) -> None:
+    stored.points = plan.points
+    stored.first = plan.first
+    store(stored.left, plan.left)
+
+
+@kernel
+def stored_plan(stored: Record) -> Plan:
+    return Plan(stored.points, stored.first, load(stored.left))
+
+
+@kernel
 def seat_plan(table: Record, seat: int, hand: Cards) -> Plan:
     """What a seat could lay at once from these cards."""
     return quick_plan(table.rules, hand, offer_for(table, seat))
@@ -100,9 +112,9 @@ def _add_opponent(table: Record, other: int, hidden: Array, out: Record) -> None
 
 
 @kernel
-def write_estimates(belief: Mlp, table: Record, hand: Cards, out: Record) -> None:
+def write_estimates(table: Record, hand: Cards, chances: Array, out: Record) -> None:
+    """`chances` are the belief's, by seat and card."""
     seat = as_int(table.player)
-    hidden = scratch(BOARD_BITS, np.float32)
     unseen = unseen_cards(table, hand, seat)
     pile = board_of(load(table.pile_cards))
     store(out.unseen, unseen)
@@ -113,8 +125,7 @@ def write_estimates(belief: Mlp, table: Record, hand: Cards, out: Record) -> Non
         out.in_stock[card] = copies(unseen, card)
     for other in range(table.rules.players):
         if other != seat:
-            infer_hand(belief, table, hand, unseen, other, hidden)
-            _add_opponent(table, other, hidden, out)
+            _add_opponent(table, other, chances[other], out)
     for card in range(BOARD_BITS):
         out.next_or_pile[card] = max(out.next_holds[card], np.float32((pile >> card) & 1))
         out.stock_points[card] = out.in_stock[card] * points_of(table.rules, single(card))

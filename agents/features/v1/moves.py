@@ -163,8 +163,8 @@ def _plan_without(rules: Record, hand: Cards, now: Plan, offer: Offer, action: i
 @kernel
 def write_move(
     table: Record, hand: Cards, now: Plan, offer: Offer, action: int, estimates: Record, state: Record, out: Record
-) -> None:
-    """`now` is what the mover could lay before the move, and `state` its scaled state features."""
+) -> Plan:
+    """`now` is the mover's plan before the move, and `state` its scaled state features. Returns the plan after it."""
     rules = table.rules
     plan = now
     laid = 0
@@ -199,3 +199,4 @@ def write_move(
     out.plan_change = laid + plan.points - now.points
     _write_hand(table, hand, plan, offer, out)
     _write_prospects(table, hand, plan, offer, estimates, out)
+    return plan

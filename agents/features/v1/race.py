@@ -1,12 +1,11 @@
-"""A rough model of the race to the target: the chance of winning a match, from the scores between two rounds."""
+"""A formula for the chance of winning a match. It is rough, and only features use it."""
 
 import math
 
 import numpy as np
 
-from rummy500.env.engine.episodes import MATCH, is_truncated
 from rummy500.env.engine.intrinsics import scratch
-from rummy500.env.engine.jit import entry, kernel
+from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.state import MAX_SEATS, Array, Record
 
 _ROUND_GAIN = 90.0  # Points that the leader gains in a round of good play.
@@ -35,19 +34,3 @@ def win_chance(table: Record, seat: int) -> float:
     for other in range(table.rules.players):
         scores[other] = table.seats[other].score
     return race_chance(table.rules, scores, seat, 0.0)
-
-
-@entry
-def _write_win_chances(games: Array, rows: Array, out: Array) -> None:
-    for i in range(len(rows)):
-        table = games[rows[i]].table
-        cut_off = is_truncated(table, MATCH)
-        for seat in range(out.shape[1]):
-            out[i, seat] = 1 / out.shape[1] if cut_off else win_chance(table, seat)
-
-
-def win_chances(games: Array, rows: Array, players: int) -> Array:
-    """Each seat's chance in each of these games. A match that was cut off favours nobody."""
-    chances = np.empty((len(rows), players))
-    _write_win_chances(games, rows, chances)
-    return chances

@@ -5,14 +5,17 @@ import os
 from pathlib import Path
 
 import numpy as np
+import pytest
 import safetensors.numpy
 
 from rummy500.agents import Decisions, load_agent, move_features
 from rummy500.agents.features.columns import Column, Columns
-from rummy500.agents.features.v1.columns import CONTEXT_COLUMNS, HAND_COLUMNS
+from rummy500.agents.features.v1.columns import HAND_COLUMNS
 from rummy500.agents.features.versions import FEATURE_SETS
-from rummy500.agents.trained.weights import load_weights
-from rummy500.env import Game, Rules
+from rummy500.agents.trained.champions import champion_weights
+from rummy500.agents.trained.networks import Networks
+from rummy500.agents.trained.weights import load_weights, with_features
+from rummy500.env import Game, Rules, action_id
 from rummy500.env.game import game_records
 from rummy500.train import train
 
@@ -21,20 +24,22 @@ GOLDEN = ROOT / "tests" / "data" / "formats" / "features-1.safetensors"
 MANUAL = ROOT / "docs" / "features.md"
 
 
+def golden_games():
+    stored = json.loads(safetensors.numpy.load_file(GOLDEN)["games"].tobytes())
+    return [Game.from_position(Rules.from_dict(each["rules"]), each["position"]) for each in stored]
+
+
 def test_version_1_gives_the_values_and_moves_of_the_first_release():
     golden = safetensors.numpy.load_file(GOLDEN)
-    champion = load_agent("champion")
-    search = load_agent("search:64", seed=3)
-    found = {name: [] for name in golden if name != "games"}
-    for stored in json.loads(golden["games"].tobytes()):
-        game = Game.from_position(Rules.from_dict(stored["rules"]), stored["position"])
+    champion = load_agent("champion-v1")
+    found = {name: [] for name in golden if name not in ("games", "search")}
+    for game in golden_games():
         view = game.view()
         inputs = champion.networks.inputs(Decisions.from_views([view]))
         found["moves"].append(inputs.moves)
         found["critic"].append(champion.networks.critic_inputs(inputs.state, game_records(game), np.zeros(1, np.int64)))
         found["moves_without_belief"].append(move_features(view).moves)
         found["champion"].append([champion.act(view)])
-        found["search"].append([search.act(view)])
     for name, parts in found.items():  # Other processors round the belief a little differently.
         np.testing.assert_allclose(np.concatenate(parts), golden[name], atol=1e-4, err_msg=name)
     assert golden["moves"].any(axis=0).all() and golden["critic"].any(axis=0).all()
@@ -47,9 +52,9 @@ def test_versions_differ_in_size_which_is_how_their_names_are_found():
 def test_another_version_lives_beside_the_first(monkeypatch, tmp_path):
     first = FEATURE_SETS[1]
 
-    def encode(belief, views, offsets, actions, state, moves):
+    def encode(views, chances, offsets, actions, state, moves):
         old = first.moves.empty(len(actions))
-        first.encode(belief, views, offsets, actions, state, old)
+        first.encode(views, chances, offsets, actions, state, old)
         moves[:] = np.column_stack([old, actions % 2])
 
     columns = Columns(*first.moves.columns, Column("odd", "The action's id is odd."))
@@ -61,25 +66,57 @@ def test_another_version_lives_beside_the_first(monkeypatch, tmp_path):
     assert move_features(view, 99).move_names == (*move_features(view).move_names, "odd")
 
 
-def table(columns):
+def test_weights_move_to_a_later_version_without_changing_their_play():
+    old = champion_weights("champion-v1")
+    decisions = Decisions.from_views([game.view() for game in golden_games() if game.rules == Rules()])
+    before, after = (Networks(weights).scores(decisions) for weights in (old, with_features(old, 2)))
+    assert with_features(old, 2).design.features == 2
+    assert after == pytest.approx(before, abs=1e-3)
+
+
+def test_version_2_looks_one_draw_ahead():
+    melds = [{"cards": ["4H", "5H", "6H"], "owners": [0, 0, 0]}]
+    position = {"hands": [["KC", "KS", "2D"], ["9S"]], "pile": ["KD", "8C"], "melds": melds, "phase": "play"}
+    features = move_features(Game.from_position(Rules(jokers=0), position | {"opened": [True, True]}).view(), 2)
+
+    def value(move, name):
+        row = features.actions.tolist().index(action_id(move))
+        column = features.move_names.index(name)
+        return features.moves[row, column] * FEATURE_SETS[2].moves.scales[column]
+
+    unseen = 52 - 3 - 2 - 3
+    # 3H and 7H are laid off. The king of hearts makes a meld only beside a card to close with.
+    assert value("discard 2D", "draw_gain") == pytest.approx(2 * 5 / unseen)
+    assert value("discard 2D", "draw_leaves_two") == pytest.approx(2 / unseen)
+    assert value("discard KC", "fit_chance") == pytest.approx(2 / unseen)
+    assert value("discard 2D", "later_pile_gain") == pytest.approx(30) == value("discard KC", "later_pile_gain")
+    assert value("discard 2D", "next_takes") < value("discard KC", "next_takes")
+
+
+def table(columns, skip=0):
     scales = {1: "", 1 / 3: "⅓"}
-    rows = [f"| `{name}` | {meaning} | {scales.get(scale, scale)} |" for name, meaning, scale in columns.columns]
+    rows = [f"| `{name}` | {text} | {scales.get(scale, scale)} |" for name, text, scale in columns.columns[skip:]]
     return "\n".join(["| column | meaning | scale |", "|---|---|--:|", *rows]) + "\n"
 
 
-TABLES = {
-    **{f"Moves, version {number}": known.moves for number, known in FEATURE_SETS.items()},
-    **{f"State, version {number}": known.state for number, known in FEATURE_SETS.items()},
-    "The critic's hands, version 1": HAND_COLUMNS,
-    "The belief's context, version 1": CONTEXT_COLUMNS,
-}
+def tables():
+    """A version that only adds columns lists just those."""
+    found = {}
+    for part, title in (("moves", "Moves"), ("state", "State"), ("context", "The belief's context")):
+        earlier = ()
+        for number, known in FEATURE_SETS.items():
+            columns = getattr(known, part)
+            kept = len(earlier) * (columns.names[: len(earlier)] == earlier)
+            found[f"{title}, {'added in ' * bool(kept)}version {number}"] = table(columns, kept)
+            earlier = columns.names
+    return found | {"The critic's hands": table(HAND_COLUMNS)}
 
 
 def test_the_manual_has_the_declared_columns():
     """RUMMY500_RECORD=1 writes them."""
     manual = MANUAL.read_text(encoding="utf-8")
-    tables = "".join(f"\n## {title}\n\n{table(columns)}" for title, columns in TABLES.items())
-    expected = manual.partition("\n## Moves, version 1")[0] + tables
+    declared = "".join(f"\n## {title}\n\n{text}" for title, text in tables().items())
+    expected = manual.partition("\n## Moves, version 1")[0] + declared
     if os.environ.get("RUMMY500_RECORD"):
         MANUAL.write_text(manual := expected, encoding="utf-8")
     assert manual == expected

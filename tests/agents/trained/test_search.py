@@ -1,5 +1,6 @@
 """Search, advice, and the parts that a user's own search is made of."""
 
+import pickle
 from collections import Counter
 from pathlib import Path
 
@@ -7,11 +8,12 @@ import numpy as np
 import pytest
 
 from rummy500.agents import load_agent
+from rummy500.agents.trained.champions import champion_weights
+from rummy500.agents.trained.estimates import Evidence
 from rummy500.agents.trained.lookahead import LookAhead
 from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.scorer import ScorerAgent
 from rummy500.agents.trained.search import SearchAgent
-from rummy500.agents.trained.weights import champion_weights
 from rummy500.env import Game, Rules, Rummy500Error, action_id
 from rummy500.env.formats.notation import CARD_NAMES
 
@@ -49,14 +51,38 @@ def test_search_overrules_the_policy_among_its_favourites(gap, move):
     assert (SearchAgent(networks, 0, 64).act(view) == action_id("lay 7H high")) == (move == "lay 7H high")
 
 
-@pytest.mark.parametrize(("gain", "chosen"), [(0.002, 0), (0.2, 1)])
-def test_only_a_gain_beyond_the_noise_overrules(monkeypatch, gain, chosen):
-    def chances(self, actions, deals, stream):
-        noise = np.resize([0.1, -0.1], deals)
-        return np.stack([np.full(deals, 0.5), 0.5 + gain + noise], axis=1)[:, : len(actions)]
+@pytest.mark.parametrize(
+    ("gain", "gap", "chosen", "close"), [(0.002, 2, 0, True), (0.2, 5, 1, False), (-0.2, 0, 0, False)]
+)
+def test_only_a_gain_beyond_the_noise_overrules(gain, gap, chosen, close):
+    evidence = Evidence(np.array([gap, 0.0]))
+    chances = np.stack([np.full(32, 0.5), 0.5 + gain + np.resize([0.1, -0.1], 32)], axis=1)
+    evidence.add(np.array([0, 1]), chances, 100 * chances)
+    found = evidence.estimates()
+    assert found.chance.argmax() == found.points.argmax() == chosen
+    assert (abs(found.chance[1] - found.chance[0]) < 2 * found.error[1]) == close
 
-    monkeypatch.setattr(LookAhead, "chances", chances)
-    assert SearchAgent(Networks(champion_weights(), Hoarder(0)), 0, 64).act(Game(seed=1).view()) == chosen
+
+def test_points_still_separate_moves_in_a_match_that_is_decided():
+    melds = [{"cards": ["4H", "5H", "6H"], "owners": [0, 0, 0]}]
+    position = {"hands": [["7H", "KC"], ["KS", "2C"]], "pile": ["4S"], "melds": melds, "phase": "play"}
+    view = Game.from_position(Rules(), position | {"opened": [True, True], "scores": [900, -900]}).view()
+    advice = ScorerAgent(Networks(champion_weights(), Hoarder(5))).advise(view)
+    assert min(advice.values.values()) > 0.97
+    assert advice.points[action_id("lay 7H high")] == pytest.approx(20 + 15, abs=8)
+    assert advice.points[advice.action] == max(advice.points.values())
+
+
+@pytest.mark.parametrize("name", ["champion", "search:32"])
+def test_no_move_stands_above_the_advised_one(name):
+    agent = load_agent(name)
+    for moves in range(0, 40, 3):
+        advice = agent.advise(played(Rules(players=2 + moves % 2), moves, moves).view())
+        action, values, win_chance = advice
+        assert values[action] == win_chance == max(values.values())
+        assert advice.errors.keys() == advice.points.keys() == values.keys()
+        assert advice.is_close(action) and advice.errors[action] == 0
+        assert pickle.loads(pickle.dumps(advice)).errors == advice.errors
 
 
 def test_search_runs_on_any_scorers_weights():
@@ -117,5 +143,4 @@ def test_advice_on_a_huge_hand_takes_bounded_work_and_values_every_move(preset, 
     view = played(Rules.preset(preset, decks=2, jokers=4, hand_size=53), 1, 5).view()
     advice = agent.advise(view)
     assert list(advice.values) == view.legal_actions() and len(advice.values) > 100
-    assert advice.action == agent.act(view)
     assert 0 < made[1].work < 5 * made[0].work

@@ -14,13 +14,13 @@ from rummy500.eval import evaluate, playout
 
 
 def test_opponents_sit_in_turn_after_the_agent(tmp_path):
-    result = evaluate("svaer", ["let", "champion", "mellem"], matches=4, record=tmp_path)
-    order = ("svaer", "let", "champion", "mellem")
+    result = evaluate("svaer", ["let", "champion-v1", "mellem"], matches=4, record=tmp_path)
+    order = ("svaer", "let", "champion-v1", "mellem")
     assert [MatchRecord.load(path).names for path in sorted(tmp_path.iterdir())] == [
         order[-seat:] + order[:-seat] for seat in range(4)
     ]
-    assert result.opponent == "let+champion+mellem"
-    assert result == evaluate("svaer", ("let", "champion", "mellem"), matches=4)
+    assert result.opponent == "let+champion-v1+mellem"
+    assert result == evaluate("svaer", ("let", "champion-v1", "mellem"), matches=4)
 
 
 def test_each_opponent_plays_its_own_seat():

@@ -164,7 +164,8 @@ def test_the_record_replays_and_the_sheet_adds_up(client, reach):
 def test_the_review_finds_a_blunder(client, reach):
     def could_win_at_once(game):
         hand = game.view().hand
-        return len(hand) == 2 and can("lay")(game) and "*" not in hand and game.view().laid[0] > game.view().laid[1]
+        lead = game.view().laid[0] - game.view().laid[1]  # Small, so that playing on is a real risk.
+        return len(hand) == 2 and can("lay")(game) and "*" not in hand and 0 < lead <= 20
 
     match = reach(could_win_at_once, Rules.preset(target=1))
     card = next(iter(match.state()["fits"]))

@@ -5,6 +5,7 @@ import pytest
 from selfplay import batch_of, played_games
 
 from rummy500.agents import load_agent
+from rummy500.agents.trained.chance import chances_from_scores
 from rummy500.agents.trained.values import CHANCE_SCALE, CHANCE_VALUE
 from rummy500.env import Rules
 from rummy500.train.collect.batch import join, select, split_evenly
@@ -16,8 +17,9 @@ from rummy500.train.settings import Settings
 
 
 def match_totals(rules, steps):
-    """For each finished match, its seats' summed rewards in chance of winning, from low to high."""
+    """For each finished match, its seats' first chances of winning plus all their rewards, from low to high."""
     gained = np.zeros((200, rules.players))
+    first = chances_from_scores(rules, np.zeros((1, rules.players)), np.zeros(1))[0]
     totals = []
 
     def add(games, rewards):
@@ -25,7 +27,7 @@ def match_totals(rules, steps):
         gained[rows, rewards.episodes % 8] += rewards.values[:, CHANCE_VALUE] / CHANCE_SCALE
         for row in set(rows.tolist()):
             if games.arena.games.records["table"]["round"][row] == 0:
-                totals.append(sorted(gained[row]))
+                totals.append(sorted(first + gained[row]))
                 gained[row] = 0
 
     played_games(rules, steps, add)
@@ -34,11 +36,11 @@ def match_totals(rules, steps):
 
 
 def test_a_matchs_chance_rewards_add_up_to_its_result():
-    assert np.allclose(match_totals(Rules.preset("danish", 3, target=150), 200), [-1 / 3, -1 / 3, 2 / 3], atol=1e-5)
+    assert np.allclose(match_totals(Rules.preset("danish", 3, target=150), 200), [0, 0, 1], atol=1e-5)
 
 
 def test_a_match_that_is_cut_off_pays_nobody_a_win():
-    assert np.allclose(match_totals(Rules.preset("danish", 3, target=5000, max_rounds=2), 200), 0, atol=1e-5)
+    assert np.allclose(match_totals(Rules.preset("danish", 3, target=5000, max_rounds=2), 200), 1 / 3, atol=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -54,7 +56,7 @@ def test_returns_follow_each_seat(gae_lambda, returns, ready):
 @pytest.mark.parametrize("gae_lambda", [0.5, 1.0])
 def test_every_decision_is_handed_over_once_and_none_is_forced(gae_lambda):
     games = TrainingGames(Rules(), [Opponent(None, 16)], seed=1)
-    collector = Collector(games, Settings(steps=8), gae_lambda)
+    collector = Collector(games, Settings(steps=8, belief=False), gae_lambda)
     networks = load_agent("champion").networks
     made = []
 

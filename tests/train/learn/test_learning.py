@@ -5,14 +5,14 @@ import pytest
 import torch
 from selfplay import batch_of, played_games
 
-from rummy500.agents import load_agent
 from rummy500.agents.features.v1.columns import STATE_COLUMNS
-from rummy500.agents.trained.weights import Design, champion_weights, load_weights
+from rummy500.agents.trained.champions import champion_weights
+from rummy500.agents.trained.weights import Design, load_weights
 from rummy500.env import Rules
 from rummy500.env.engine.cards import JOKER
 from rummy500.eval import evaluate
 from rummy500.train import train
-from rummy500.train.learn.belief import belief_logits, belief_loss, copies_of
+from rummy500.train.learn.belief import belief_logits, belief_loss
 from rummy500.train.learn.model import Model
 from rummy500.train.learn.optimizers import orthogonalised
 
@@ -39,8 +39,8 @@ def test_training_learns(tmp_path, settings, opponent):
     assert after.ci95[0] > max(before.ci95[1], 0.5)
 
 
-def examples_of(games):
-    return load_agent("champion").networks.features.belief_examples(games.arena.games.records, games.waiting)
+def examples_of(games, model):
+    return model.networks().belief_examples(games.arena.games.records, games.waiting)
 
 
 def test_the_belief_learns_under_mixed_tables_and_opponents(tmp_path):
@@ -54,7 +54,7 @@ def test_the_belief_learns_under_mixed_tables_and_opponents(tmp_path):
     weights = load_weights(tmp_path / "last.safetensors")
     assert [rules.players for rules in weights.rules] == [2, 5, 8]
     model = Model(weights.design, weights.rules)
-    examples = examples_of(played_games(Rules(), 30))
+    examples = examples_of(played_games(Rules(), 30), model)
     even = belief_loss(model.belief, examples)
     model.load(weights)
     assert belief_loss(model.belief, examples) < even
@@ -91,9 +91,9 @@ def test_the_compiled_belief_agrees_with_torch():
     games = played_games(Rules(), 30)
     model = Model(weights.design, weights.rules)
     model.load(weights)
-    examples = examples_of(games)
-    expected = belief_logits(model.belief, examples).sigmoid().detach().numpy() * copies_of(examples.unseen)
-    expected *= copies_of(examples.held).sum(axis=1, keepdims=True) / expected.sum(axis=1, keepdims=True)
+    examples = examples_of(games, model)
+    expected = belief_logits(model.belief, examples).sigmoid().detach().numpy() * examples.unseen
+    expected *= examples.held.sum(axis=1, keepdims=True) / expected.sum(axis=1, keepdims=True)
     jokers = games.batch(model.networks()).state[:, STATE_COLUMNS.names.index("next_jokers")]
     assert jokers[jokers < 1] == pytest.approx(expected[jokers < 1, JOKER], abs=1e-3)
     assert jokers[jokers < 1].max() > 0.1

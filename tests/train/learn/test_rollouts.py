@@ -6,8 +6,8 @@ from selfplay import batch_of, played_games
 
 from rummy500.agents import load_agent
 from rummy500.agents.adapter import Adapter
+from rummy500.agents.trained.champions import champion_weights
 from rummy500.agents.trained.values import CHANCE_SCALE, MARGIN_SCALE
-from rummy500.agents.trained.weights import champion_weights
 from rummy500.env import Game, Rules, action_id
 from rummy500.env.game import game_records
 from rummy500.train.collect.games import Opponent, TrainingGames

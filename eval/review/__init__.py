@@ -1,0 +1,1 @@
+"""Tells luck from skill in a recorded match."""
