@@ -46,6 +46,7 @@ class Adapter:
         self.name = own_name(agent) if name is None else name
         self.built_in = isinstance(agent, BuiltInAgent)
         self.thread_safe = isinstance(agent, BuiltInAgent) and agent.thread_safe
+        self.slow = isinstance(agent, BuiltInAgent) and agent.slow
         self._takes_decisions = _takes_decisions(agent)
         self.batched = self._takes_decisions or hasattr(agent, "act_batch")
 

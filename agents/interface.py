@@ -43,6 +43,7 @@ class BuiltInAgent(ABC):
     """One of our own agents. It keeps no memory, so a forced move need not be put to it."""
 
     name = ""
+    slow = False  # True if a move can take so long that it must be asked for few at a time.
     thread_safe = True  # False if it runs a user's code.
 
     def __init__(self, seed: int | None = None) -> None:

@@ -19,7 +19,7 @@ from rummy500.env.engine.state import VIEW, Array
 from rummy500.env.engine.streams import derive_seeds, new_streams
 from rummy500.env.errors import IllegalActionError, Rummy500Error, checked_seed, one_of, shown, whole_number
 from rummy500.env.game import Game, View, game_of
-from rummy500.env.game_arrays import Positions, copy_of, games_from_positions
+from rummy500.env.game_arrays import Positions, blank_records, copy_of, games_from_positions
 from rummy500.env.history import StepLog, checked_history_length
 from rummy500.env.observation import observation_size
 from rummy500.env.options import episode_code, reward_code
@@ -219,7 +219,7 @@ def whole_actions(actions: ArrayLike, count: int) -> Array:
 
 def mover_views(games: Array, rows: Array) -> Array:
     """The view records of the seats to move in these games. The caller checks the rows."""
-    views = np.empty(len(rows), VIEW)
+    views = blank_records(VIEW, len(rows))
     take_mover_views(games, np.ascontiguousarray(rows, np.int64), views)
     return views
 

@@ -24,7 +24,7 @@ from rummy500.env.formats.describe import seats_of
 from rummy500.env.formats.notation import board_names
 from rummy500.env.formats.text import table_text, view_text
 from rummy500.env.formats.view_dict import read_view
-from rummy500.env.game_arrays import Position, copy_of, game_from_position, new_games, one_record, seat_view
+from rummy500.env.game_arrays import Position, blank_records, copy_of, game_from_position, new_games, seat_view
 from rummy500.env.history import PACKED_MOVES, History, PackedHistory, packed_history, unpacked_history
 from rummy500.env.observation import observation_size
 from rummy500.env.refusals import checked_action, refusal
@@ -287,7 +287,7 @@ class View:
 
     def sample(self, seed: int | None = None) -> Game:
         """A full game, drawn at random from those that fit this view."""
-        games = one_record(GAME)
+        games = blank_records(GAME)
         view_sample(self._records, np.uint64(checked_seed(seed)), games)
         return game_of(self._rules, games, self._history)
 

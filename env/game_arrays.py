@@ -16,9 +16,9 @@ Position: TypeAlias = Mapping[str, Any] | str  # The keys of a position, or thei
 Positions: TypeAlias = Position | Sequence[Position | None]
 
 
-def one_record(kind: np.dtype[np.void]) -> Array:
-    """`np.zeros(1, kind)`, which would take ten times as long, as it looks through every nested field."""
-    return np.frombuffer(bytearray(kind.itemsize), kind)
+def blank_records(kind: np.dtype[np.void], count: int = 1) -> Array:
+    """`np.zeros`, which would take microseconds to look through every nested field."""
+    return np.frombuffer(bytearray(count * kind.itemsize), kind)
 
 
 def new_games(rules: Rules, seeds: Array) -> Array:
@@ -66,13 +66,13 @@ def mover_has_move(games: Array) -> bool:
 
 def seat_view(games: Array, index: int, seat: int) -> Array:
     """An array of one view record. The caller checks the index and the seat."""
-    views = one_record(VIEW)
+    views = blank_records(VIEW)
     take_view(games, index, seat, views)
     return views
 
 
 def copy_of(games: Array, index: int = 0) -> Array:
     """One record, as an array of its own. NumPy would copy it field by field, ten times as slowly."""
-    copy = one_record(GAME)
+    copy = blank_records(GAME)
     copy_game(games, index, copy)
     return copy

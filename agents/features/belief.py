@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rummy500.agents.nets.mlp import Mlp, MlpShape, copy_values, output, start_sums
-from rummy500.env.engine.cards import BOARD_BITS, JOKER, Cards, board_of, copies, load, minus
+from rummy500.env.engine.cards import BOARD_BITS, JOKER, Cards, board_of, copies, has, load, minus
 from rummy500.env.engine.intrinsics import lowest, scratch
 from rummy500.env.engine.jit import entry, kernel, vector_kernel
 from rummy500.env.engine.observe import seat_after
@@ -51,21 +51,47 @@ def _add_clue(weights: Array, board: int, sums: Array) -> None:
 
 
 @kernel
-def _infer_hand(net: Mlp, context: Array, clues: Array, unseen: Cards, hidden: int, out: Array) -> None:
+def _is_trained(net: Mlp) -> bool:
+    """Until then its last layer is zero, and every deal is as likely."""
+    for unit in range(_WIDTH):
+        if net.last[0, unit] != 0:
+            return True
+    return net.last_bias[0] != 0
+
+
+@kernel
+def _chance(logit: float) -> float:
+    return 1 / (1 + math.exp(np.float32(-min(max(logit, -_LOGIT_LIMIT), _LOGIT_LIMIT))))
+
+
+@kernel
+def _write_corrected(net: Mlp, context: Array, clues: Array, board: int, out: Array) -> None:
     shared = scratch(_WIDTH, np.float32)
     sums = scratch(_SUMS, np.float32)
     start_sums(net, context, shared)
     for card in range(BOARD_BITS):
         copy_values(shared, sums[card * _WIDTH :], as_int(_WIDTH))
     for clue in range(len(clues)):
-        _add_clue(net.first[len(context) + clue], clues[clue] & board_of(unseen), sums)
+        _add_clue(net.first[len(context) + clue], clues[clue] & board, sums)
+    while board:
+        card = lowest(board)
+        board &= board - 1
+        out[card] = _chance(context[0] + output(net, sums[card * _WIDTH :], as_int(0)))
+
+
+@kernel
+def _infer_hand(net: Mlp, context: Array, clues: Array, unseen: Cards, hidden: int, out: Array) -> None:
     board = board_of(unseen)
+    if _is_trained(net):
+        _write_corrected(net, context, clues, board, out)
+    else:
+        even = _chance(context[0])
+        for card in range(BOARD_BITS):
+            out[card] = even * has(board, card)
     expected = 1e-9
     while board:
         card = lowest(board)
         board &= board - 1
-        logit = context[0] + output(net, sums[card * _WIDTH :], as_int(0))
-        out[card] = 1 / (1 + math.exp(np.float32(-min(max(logit, -_LOGIT_LIMIT), _LOGIT_LIMIT))))
         expected += out[card] * copies(unseen, card)
     scale = np.float32(hidden / expected)
     for card in range(BOARD_BITS):

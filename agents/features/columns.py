@@ -22,6 +22,7 @@ class Columns:
         self.names = tuple(column.name for column in columns)
         self.size = len(columns)
         self.scales = np.array([column.scale for column in columns], np.float64)
+        self.factors = 1 / self.scales  # Multiplying is quicker than dividing.
         self.raw = _vector_record(self.names, np.dtype(np.float64))
         self.scaled = _vector_record(self.names, np.dtype(np.float32))
 
@@ -42,6 +43,6 @@ def _vector_record(names: tuple[str, ...], number: np.dtype) -> np.dtype[np.void
 
 
 @kernel
-def write_scaled(raw: Array, scales: Array, out: Array) -> None:
-    for column in range(len(scales)):
-        out[column] = raw[column] / scales[column]
+def write_scaled(raw: Array, factors: Array, out: Array) -> None:
+    for column in range(len(factors)):
+        out[column] = raw[column] * factors[column]

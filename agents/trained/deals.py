@@ -7,6 +7,7 @@ from rummy500.env.engine.cards import load
 from rummy500.env.engine.jit import entry
 from rummy500.env.engine.sampling import sample_game
 from rummy500.env.engine.state import GAME, Array
+from rummy500.env.game_arrays import blank_records
 
 _DOUBT = 0.02  # No card is quite sure to be in a hand, or out of it.
 
@@ -28,6 +29,6 @@ class Dealer:
         self._stream = stream
 
     def deal(self, count: int) -> Array:
-        games = np.zeros(count, GAME)
+        games = blank_records(GAME, count)
         _sample_games(self._views, self._odds, self._stream, games)
         return games

@@ -14,7 +14,7 @@ from rummy500.env.engine.state import Array
 
 _FAVOURITES = 4
 _SCORE_GAP = 6.0  # A move that the policy scores further below its best is no favourite.
-_STAGES = 3  # After each, the moves that are clearly behind are dropped.
+_STAGES = 2  # Between them, the moves that are clearly behind are dropped.
 _DROP_ERRORS = 2.0
 _ROLLOUTS_AT_ONCE = 512  # Their games then stay in the processor's cache.
 _WORK_A_SEAT = 17  # Allowed for each rollout: about twice what one takes from a usual hand.

@@ -18,6 +18,7 @@ from rummy500.env.engine.intrinsics import copy_record, scratch
 from rummy500.env.engine.jit import entry, kernel
 from rummy500.env.engine.legal import list_legal, mover_hand
 from rummy500.env.engine.state import DRAW, GAME, MAX_SEATS, Array, Record, as_int, record
+from rummy500.env.game_arrays import blank_records
 from rummy500.env.history import MoveLog, log_move
 from rummy500.env.rules import Rules
 
@@ -90,7 +91,7 @@ def roll_out(
 
     The policy makes all the later moves, unless `choose` is given.
     """
-    games = np.empty(len(rows), GAME)
+    games = blank_records(GAME, len(rows))
     _copy_games(starts, rows, games)
     rollouts = np.zeros(len(rows), ROLLOUT)
     rollouts["seat"] = games["table"]["player"]

@@ -17,6 +17,8 @@ MAX_ROLLOUTS = 10_000_000
 class SearchAgent(ScorerAgent):
     """Spends at most `rollouts` on a move, and none where the policy has one clear favourite."""
 
+    slow = True
+
     def __init__(self, networks: Networks, seed: int | None = None, rollouts: int = DEFAULT_ROLLOUTS) -> None:
         super().__init__(networks, seed)
         if networks.plain:

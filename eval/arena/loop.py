@@ -100,7 +100,7 @@ class Arena:
             else:
                 self._agents["skips_forced"][index] = adapter.built_in and not self._on_moves
                 self._asked[index] = adapter
-                if adapter.thread_safe and self._stop:
+                if adapter.slow and adapter.thread_safe and self._stop:
                     self._paces[index] = Pace(_CALL_SECONDS, _LARGEST_CALL, _CALL_GROWTH)
 
     @property

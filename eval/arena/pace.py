@@ -4,8 +4,8 @@
 class Pace:
     """How many items fit into a given time. It drops at once and rises by steps. Results never depend on it."""
 
-    def __init__(self, seconds: float, most: int, growth: float) -> None:
-        self._fitting = 1.0
+    def __init__(self, seconds: float, most: int, growth: float, first: int = 1) -> None:
+        self._fitting = float(first)
         self._seconds = seconds
         self._most = most
         self._growth = growth

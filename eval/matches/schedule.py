@@ -10,6 +10,7 @@ from rummy500.eval.arena.pace import Pace
 from rummy500.eval.matches.pairing import LARGEST_BATCH, Pairing, Played
 
 _BATCH_SECONDS = 1.0
+_FIRST_BATCH = 64
 _BATCH_GROWTH = 8
 _FIRST_USER_BATCH = 8
 _LARGEST_USER_BATCH = 256
@@ -38,8 +39,9 @@ def _on_this_thread(pairing: Pairing, matches: int) -> Generator[Played, None, N
 
 
 def _on_threads(pairing: Pairing, matches: int, threads: int) -> Generator[Played, None, None]:
-    """A batch is one match at first, and grows for as long as batches are quick."""
-    pace = Pace(_BATCH_SECONDS, LARGEST_BATCH, _BATCH_GROWTH)
+    """A batch is small at first, and grows for as long as batches are quick."""
+    first = 1 if any(adapter.slow for adapter in pairing.adapters) else _FIRST_BATCH
+    pace = Pace(_BATCH_SECONDS, LARGEST_BATCH, _BATCH_GROWTH, first)
     pool = ThreadPoolExecutor(threads, "rummy500-eval")
     jobs: deque[Future[Played]] = deque()
 
@@ -50,7 +52,7 @@ def _on_threads(pairing: Pairing, matches: int, threads: int) -> Generator[Playe
         return played
 
     start = 0
-    fair_share = max(matches // (2 * threads), 1)
+    fair_share = max(matches // (2 * threads - 1), 1)
     try:
         while start < matches or jobs:
             while start < matches and _has_room(jobs, threads):

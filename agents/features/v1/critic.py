@@ -18,7 +18,7 @@ from rummy500.env.engine.state import DRAW, Array, Record, as_int
 
 _HAND = HAND_COLUMNS.raw
 _HAND_SIZE = HAND_COLUMNS.size
-_HAND_SCALES = HAND_COLUMNS.scales
+_HAND_FACTORS = HAND_COLUMNS.factors
 HIDDEN_SIZE = 3 * _HAND_SIZE  # The mover, the next seat, and the mean of the rest.
 
 
@@ -85,4 +85,4 @@ def write_hidden(game: Record, unseen: Cards, out: Array) -> None:
         at = min(offset, 2) * _HAND_SIZE
         share = 1.0 if offset < 2 else 1 / (table.rules.players - 2)
         for i in range(_HAND_SIZE):
-            out[at + i] += share * np.float32(numbers.values[i] / _HAND_SCALES[i])
+            out[at + i] += share * np.float32(numbers.values[i] * _HAND_FACTORS[i])

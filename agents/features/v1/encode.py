@@ -22,10 +22,10 @@ from rummy500.env.engine.state import Array, as_int
 
 # Compiled code can read a module's arrays and types, but not an object's attributes.
 _MOVE = MOVE_COLUMNS.raw
-_MOVE_SCALES = MOVE_COLUMNS.scales
+_MOVE_FACTORS = MOVE_COLUMNS.factors
 _STATE = STATE_COLUMNS.raw
 _SCALED_STATE = STATE_COLUMNS.scaled
-_STATE_SCALES = STATE_COLUMNS.scales
+_STATE_FACTORS = STATE_COLUMNS.factors
 
 
 class Workings(NamedTuple):
@@ -51,12 +51,12 @@ def _encode(
         store_plan(estimates.plan, plan)
         write_estimates(table, hand, chances[i], estimates)
         write_state(table, hand, plan, estimates, state)
-        write_scaled(state.values[:], _STATE_SCALES, states[i])
-        write_scaled(state.values[:], _STATE_SCALES, scaled_state.values[:])
+        write_scaled(state.values[:], _STATE_FACTORS, states[i])
+        write_scaled(state.values[:], _STATE_FACTORS, scaled_state.values[:])
         for row in range(offsets[i], offsets[i + 1]):
             after = write_move(table, hand, plan, offer, actions[row], estimates, scaled_state, move)
             store_plan(workings.plans[row], after)
-            write_scaled(move.values[:], _MOVE_SCALES, moves[row])
+            write_scaled(move.values[:], _MOVE_FACTORS, moves[row])
 
 
 def encode(views: Array, chances: Array, offsets: Array, actions: Array, states: Array, moves: Array) -> Workings:

@@ -26,7 +26,7 @@ from rummy500.env.engine.state import TOP_OR_ALL, Array, Record, as_int
 CLUES = 30  # The boards that `_write_clues` gives.
 CONTEXT_SIZE = CONTEXT_COLUMNS.size
 _CONTEXT = CONTEXT_COLUMNS.raw
-_CONTEXT_SCALES = CONTEXT_COLUMNS.scales
+_CONTEXT_FACTORS = CONTEXT_COLUMNS.factors
 
 
 @kernel
@@ -83,7 +83,7 @@ def _write_context(table: Record, other: int, unseen: Cards, context: Array) -> 
     out.crowd = table.rules.players - 2
     out.free_top = table.rules.pile_draw == TOP_OR_ALL
     out.closing = table.rules.closing_discard
-    write_scaled(out.values[:], _CONTEXT_SCALES, context)
+    write_scaled(out.values[:], _CONTEXT_FACTORS, context)
 
 
 @entry

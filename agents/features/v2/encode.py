@@ -21,10 +21,10 @@ from rummy500.env.engine.moves import draw_depth, pile_top
 from rummy500.env.engine.state import ONLY_HIGH, ONLY_LOW, Array, Record, as_int
 
 _PROSPECTS = PROSPECT_COLUMNS.raw
-_PROSPECT_SCALES = PROSPECT_COLUMNS.scales
+_PROSPECT_FACTORS = PROSPECT_COLUMNS.factors
 _PROSPECT_SIZE = PROSPECT_COLUMNS.size
 _RULES = RULE_COLUMNS.raw
-_RULE_SCALES = RULE_COLUMNS.scales
+_RULE_FACTORS = RULE_COLUMNS.factors
 _OLD_MOVE = VERSION_1.moves.size
 _OLD_STATE = VERSION_1.state.size
 
@@ -49,7 +49,7 @@ def _write_prospects(table: Record, situation: _Situation, estimates: Record, pa
     write_pile(table, hand, plan, offer, pile, estimates, raw)
     write_threat(table, offer, pile, pairs, estimates, raw)
     raw.chance_if_ended = chance_if_ended(table, hand, laid, estimates)
-    write_scaled(raw.values[:], _PROSPECT_SCALES, out)
+    write_scaled(raw.values[:], _PROSPECT_FACTORS, out)
 
 
 @kernel
@@ -75,7 +75,7 @@ def _write_rules(rules: Record, out: Array) -> None:
     raw.aces_high = rules.aces == ONLY_HIGH
     raw.aces_low = rules.aces == ONLY_LOW
     raw.dealt = rules.hand_size
-    write_scaled(raw.values[:], _RULE_SCALES, out)
+    write_scaled(raw.values[:], _RULE_FACTORS, out)
 
 
 @entry

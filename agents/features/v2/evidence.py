@@ -16,7 +16,7 @@ from rummy500.env.engine.state import Array, Record, as_int
 
 CLUES = OLD_CLUES + 14
 _CONTEXT = CONTEXT_COLUMNS.raw
-_CONTEXT_SCALES = CONTEXT_COLUMNS.scales
+_CONTEXT_FACTORS = CONTEXT_COLUMNS.factors
 _TWOS_AND_KINGS = ACES << 1 | ACES << (RANKS - 1)
 _RECENT = 2  # Discards before the latest.
 
@@ -54,7 +54,7 @@ def _add_evidence(views: Array, contexts: Array, clues: Array) -> None:
             context.last_discard_points = 0 if last == NO_CARD else points_of(table.rules, single(last))
             context.in_pile = popcount(table.seats[other].discarded & table.pile_cards.once)
             context.is_next = turn == 0
-            write_scaled(context.values[:], _CONTEXT_SCALES, contexts[i, turn][OLD_CONTEXT:])
+            write_scaled(context.values[:], _CONTEXT_FACTORS, contexts[i, turn][OLD_CONTEXT:])
             _write_clues(table, unseen, other, clues[i, turn])
 
 
