@@ -9,7 +9,7 @@ NEEDS_torchrl := $(TORCH) torchrl moviepy
 NEEDS_tianshou := $(TORCH) tianshou
 NEEDS_rllib := $(TORCH) "ray[rllib]"
 
-TESTS_sb3 := tests/integration/test_sb3.py -k subprocesses
+TESTS_sb3 := tests/integration/test_sb3.py
 TESTS_torchrl := tests/integration/test_aec_adapters.py tests/train/gym/test_gym_env.py -k "torchrl or video"
 TESTS_tianshou := tests/integration/test_aec_adapters.py -k tianshou
 TESTS_rllib := tests/integration/test_aec_adapters.py -k rllib

@@ -4,17 +4,18 @@ import numpy as np
 import pytest
 
 from rummy500.env import env
+from rummy500.train import moves_env
 
 REASON = "make integrations runs this"
 
 
-def new_table():
-    return env(players=3, episode="round", reward="points")
+@pytest.fixture(params=[env, moves_env])
+def table(request):
+    return request.param(players=3, episode="round", reward="points")
 
 
-def test_torchrl():
+def test_torchrl(table):
     envs = pytest.importorskip("torchrl.envs", reason=REASON)
-    table = new_table()
     wrapped = envs.PettingZooWrapper(table, use_mask=True, categorical_actions=True, seed=0)
     rollout = wrapped.rollout(5000)
     assert rollout["next", "done"][-1].all()
@@ -22,8 +23,7 @@ def test_torchrl():
     assert paid == table.game.scores
 
 
-def test_tianshou():
-    table = new_table()
+def test_tianshou(table):
     wrapped = pytest.importorskip("tianshou.env", reason=REASON).PettingZooEnv(table)
     (seen, _), random, over = wrapped.reset(seed=0), np.random.default_rng(0), False
     while not over:
@@ -31,8 +31,7 @@ def test_tianshou():
     assert rewards == table.game.scores
 
 
-def test_rllib():
-    table = new_table()
+def test_rllib(table):
     wrapped = pytest.importorskip("ray.rllib.env.wrappers.pettingzoo_env", reason=REASON).PettingZooEnv(table)
     (seen, _), random, over = wrapped.reset(seed=0), np.random.default_rng(0), {"__all__": False}
     while not over["__all__"]:

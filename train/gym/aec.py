@@ -41,6 +41,7 @@ class MovesAecEnv(AECEnv):
         }
         self.action_spaces = {agent: spaces.Discrete(layout.slots) for agent in self.possible_agents}
         self.state_space = inner.state_space
+        self._blank = {key: np.zeros_like(part) for key, part in layout.observation_space().sample().items()}
         self._page_number = 0
         self._page: Page | None = None  # The mover's. None once no move is left to make.
 
@@ -84,8 +85,7 @@ class MovesAecEnv(AECEnv):
             observation = {key: part[0].copy() for key, part in self._page.observation.items()}
             mask = self._page.masks[0]
         else:
-            parts = self.observation_spaces[agent]["observation"]
-            observation = {key: np.zeros(part.shape, part.dtype) for key, part in parts.items()}
+            observation = {key: part.copy() for key, part in self._blank.items()}
             mask = np.zeros(self._layout.slots, np.int8)
         if self._layout.history:
             log = MoveLog.of([view_history(view)], self.rules.players)

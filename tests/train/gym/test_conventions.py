@@ -204,6 +204,7 @@ def test_a_vector_takes_a_position_for_each_game_and_a_bad_one_changes_nothing(n
     tables = gymnasium.make_vec(name, 3)
     dealt = list(iterate(tables.observation_space, tables.reset(seed=0)[0]))
     placed = list(iterate(tables.observation_space, tables.reset(seed=0, options={"position": POSITION})[0]))
+    assert same(tables.reset(seed=0, options={"position": [None] * 3}), tables.reset(seed=0))
     mixed = tables.reset(seed=0, options={"position": [None, POSITION, None]})[0]
     assert same(tuple(iterate(tables.observation_space, mixed)), (dealt[0], placed[1], dealt[2]))
     tables.reset(options={"position": POSITION, "reset_mask": np.array([True, False, False])})

@@ -1,6 +1,8 @@
 """`Rummy500Moves-v0`, its PettingZoo twin, and the agent that reads the same slots."""
 
 import copy
+import sys
+from types import SimpleNamespace
 
 import gymnasium
 import numpy as np
@@ -10,8 +12,13 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 from pettingzoo.test import api_test, seed_test
 
 from rummy500.agents import Decisions, SlotAgent, load_agent, move_features
+from rummy500.agents.features.versions import FEATURE_SETS
 from rummy500.env import Game, IllegalActionError, Rules, Rummy500Error, env
+from rummy500.env.intents.search import Move
 from rummy500.eval import evaluate
+from rummy500.play.match.opponents import Opponents
+from rummy500.play.match.service import MatchService
+from rummy500.play.match.store import Store
 from rummy500.train import moves_env
 
 ID = "rummy500.env:Rummy500Moves-v0"
@@ -34,8 +41,10 @@ def fussy(observations, masks):
 @pytest.mark.parametrize("options", [{}, {"players": 4, "slots": 3, "history": 5, "skip_forced": True}])
 def test_the_libraries_own_checkers_pass(options):
     check_env(gymnasium.make(ID, **options).unwrapped)
-    api_test(moves_env(episode="round", **options), num_cycles=200)
     seed_test(lambda: moves_env(episode="round", **options), num_cycles=50)
+    if not hasattr(pettingzoo, "make"):
+        pytest.skip("the api_test of our lowest PettingZoo cannot read an observation that is a dictionary")
+    api_test(moves_env(episode="round", **options), num_cycles=200)
 
 
 @pytest.mark.skipif(not hasattr(pettingzoo, "make"), reason="from PettingZoo 1.27")
@@ -47,16 +56,17 @@ def test_pettingzoo_makes_it_and_limits_its_cycles():
     assert len(table.unwrapped.view().history) == 8  # A draw and a discard in each of four turns.
 
 
-def test_it_is_the_flat_environment_with_its_moves_in_slots():
+@pytest.mark.parametrize("version", FEATURE_SETS)
+def test_it_is_the_flat_environment_with_its_moves_in_slots(version):
     options = {"rules": Rules.preset(players=3, target=100), "opponents": "mellem", "reward": "margin"}
-    slotted = gymnasium.make(ID, slots=200, **options)
+    slotted = gymnasium.make(ID, slots=200, features=version, **options)
     flat = gymnasium.make("rummy500.env:Rummy500-v0", **options)
     agent = load_agent("svaer", seed=0)
     observation, info = slotted.reset(seed=2)
     flat.reset(seed=2)
     ended = [False]
     while not any(ended):
-        features = move_features(flat.unwrapped.view())
+        features = move_features(flat.unwrapped.view(), version)
         count = len(features.actions)
         assert info["actions"].tolist() == features.actions.tolist() + [EMPTY] * (200 - count)
         assert (info["action_mask"] == (np.arange(200) < count)).all()
@@ -189,6 +199,19 @@ def test_the_agent_answers_a_batch_as_it_answers_each_view():
         views.append(game.view())
         game.apply(agent.act(views[-1]))
     assert agent.act_decisions(Decisions.from_views(views)).tolist() == [agent.act(view) for view in views]
+
+
+def test_the_agent_plays_at_the_table(tmp_path, monkeypatch):
+    module = SimpleNamespace(mine=lambda: SlotAgent(last_slot, slots=3))
+    monkeypatch.setitem(sys.modules, "slot_policy", module)
+    opponents = Opponents(["slot_policy:mine"])
+    service = MatchService(Store(tmp_path), opponents)
+    match = service.start(Rules(), opponents.labels[-1])
+    while match.persons_turn:
+        match.play([Move(match.game.legal_actions()[-1])])
+    last = match.game.legal_actions()[-1]
+    service.advance(match)
+    assert match.game.view().history[-1][1] == last
 
 
 @pytest.mark.parametrize(
