@@ -17,21 +17,17 @@ REWARD_SCALE = 0.01  # The margin is some tens of points.
 WIDTH = 64
 
 
-def positive(text: str) -> float:
-    if not 0 < float(text) < float("inf"):
-        raise ValueError(text)
-    return float(text)
-
-
 def set_up(description: str, minutes: float) -> argparse.Namespace:
     """Read the flags, and seed torch."""
     parser = argparse.ArgumentParser(description=description)
     length = parser.add_mutually_exclusive_group()
-    length.add_argument("--minutes", type=positive, default=minutes, help="time to train for")
-    length.add_argument("--steps", type=positive, help="moves to train for instead")
+    length.add_argument("--minutes", type=float, default=minutes, help="time to train for")
+    length.add_argument("--steps", type=int, help="moves to train for instead")
     parser.add_argument("--matches", type=int, default=2000, help="matches against each opponent")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
+    if not (args.minutes > 0 and args.matches > 0 and args.seed >= 0 and (args.steps is None or args.steps > 0)):
+        parser.error("--minutes, --steps and --matches must be above 0, and --seed at least 0")
     torch.manual_seed(args.seed)
     torch.set_num_threads(1)  # The networks are too small to gain from more.
     torch.distributions.Distribution.set_default_validate_args(False)  # The checks cost as much as the networks.

@@ -170,20 +170,16 @@ def train(args: argparse.Namespace) -> Agent:
     return agent
 
 
-def positive(text: str) -> float:
-    if not 0 < float(text) < float("inf"):
-        raise ValueError(text)
-    return float(text)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     length = parser.add_mutually_exclusive_group()
-    length.add_argument("--minutes", type=positive, default=2, help="time to train for")
-    length.add_argument("--steps", type=positive, help="moves to train for instead, which makes a run repeatable")
+    length.add_argument("--minutes", type=float, default=2, help="time to train for")
+    length.add_argument("--steps", type=int, help="moves to train for instead, which makes a run repeatable")
     parser.add_argument("--matches", type=int, default=2000, help="matches against each opponent")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
+    if not (args.minutes > 0 and args.matches > 0 and args.seed >= 0 and (args.steps is None or args.steps > 0)):
+        parser.error("--minutes, --steps and --matches must be above 0, and --seed at least 0")
 
     torch.manual_seed(args.seed)
     torch.set_num_threads(1)  # The network is too small to gain from more.
