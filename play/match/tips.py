@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rummy500.agents.trained.advice import Advice
 from rummy500.env import Game
 from rummy500.env.aftermath import table_after
 from rummy500.env.errors import one_of
@@ -13,21 +14,30 @@ ADVISERS = (JUDGE, "svaer")
 ALTERNATIVES = 4
 
 
+def ranking(advice: Advice) -> list[int]:
+    """The legal moves, best first. Points part those whose chances are the same."""
+    return sorted(advice.values, key=lambda move: (move != advice.action, -advice.values[move], -advice.points[move]))
+
+
 def tip(game: Game, adviser: str, opponents: Opponents) -> Json:
-    """The adviser's `move`, and the best `others`. Each has the champion's `chance` of winning after it."""
+    """The adviser's `move` and the best `others`, as the champion values them. `place` of those rank above it."""
     view = game.view()
     adviser = one_of("adviser", adviser, ADVISERS)
     agent = opponents.agent(adviser)
     advice = opponents.agent(JUDGE).advise(view)
     action = advice.action if adviser == JUDGE else agent.act(view)
-    others = sorted((other for other in advice.values if other != action), key=lambda other: -advice.values[other])
+    ranked = ranking(advice)
+    others = [other for other in ranked if other != action][:ALTERNATIVES]
     return {
         "adviser": adviser,
-        "move": _whole_move(game, action, agent) | {"chance": float(advice.values[action])},
-        "others": [
-            _whole_move(game, other) | {"chance": float(advice.values[other])} for other in others[:ALTERNATIVES]
-        ],
+        "move": _whole_move(game, action, agent) | _figures(advice, action),
+        "others": [_whole_move(game, other) | _figures(advice, other) for other in others],
+        "place": min(ranked.index(action), len(others)),
     }
+
+
+def _figures(advice: Advice, action: int) -> Json:
+    return {"chance": float(advice.values[action]), "close": action != advice.action and advice.is_close(action)}
 
 
 def _whole_move(game: Game, action: int, agent: Any = None) -> Json:

@@ -110,8 +110,12 @@ class Screen:
 
     def tip(self, tip: Json) -> None:
         self.say(self.words("tip.from", name=self.opponent(tip["adviser"])), " · ", self.words("tip.chance"))
-        for move in (tip["move"], *tip["others"]):
-            self.say(" > " if move is tip["move"] else "   ", f"{move['chance']:6.1%}  ", self.move("do", move))
+        moves = list(tip["others"])
+        moves.insert(tip["place"], tip["move"])
+        for move in moves:
+            mark = " > " if move is tip["move"] else "   "
+            close = Text(f"  {self.words('tip.close')}" if move["close"] else "", "dim")
+            self.say(mark, f"{move['chance']:6.1%}  ", self.move("do", move), close)
 
     def statistics(self, lines: list[Json]) -> None:
         for line in lines:

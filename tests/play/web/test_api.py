@@ -143,10 +143,15 @@ def test_undo_takes_back_a_gesture_at_a_time_and_stops_at_the_stock(client, reac
 def test_a_tip_has_the_champions_values(client, reach, adviser):
     match = reach(lambda game: game.view().phase == "play")
     view, tip = match.game.view(), ask(client, match.state(), "tip", adviser=adviser).json
-    values = load_agent("champion").advise(view).values
+    advice = load_agent("champion").advise(view)
     assert len(tip["others"]) == 4
     for move in (tip["move"], *tip["others"]):
-        assert move["chance"] == values[action_id(f"discard {move['cards'][0]}")]
+        action = action_id(f"discard {move['cards'][0]}")
+        assert move["chance"] == advice.values[action]
+        assert move["close"] == (advice.is_close(action) and action != advice.action)
+    chances = [move["chance"] for move in tip["others"]]
+    chances.insert(tip["place"], tip["move"]["chance"])
+    assert chances == sorted(chances, reverse=True)
     assert ask(client, match.state(), "tip", adviser="search").status_code == 400
 
 

@@ -104,6 +104,8 @@ interface Choices {
 
 interface AdvisedMove extends Move {
   chance: number;
+  /** Too close to the best move to call. */
+  close: boolean;
   shape?: Card[];
 }
 
@@ -111,6 +113,8 @@ interface Tip {
   adviser: string;
   move: AdvisedMove;
   others: AdvisedMove[];
+  /** How many of the others rank above the move. */
+  place: number;
 }
 
 interface Frame {

@@ -19,6 +19,25 @@ function targetOf({ verb, source, meld }) {
   return verb === "lay" ? `#melds [data-meld="${meld}"]` : `#controls [data-act="${verb}"]`;
 }
 
+/** @param {Tip} tip */
+export const ranked = ({ move, others, place }) => [...others.slice(0, place), move, ...others.slice(place)];
+
+/**
+ * The adviser's own move is named where the champion ranks another above it.
+ * @type {(tip: Tip, option: AdvisedMove, melds: Meld[]) => Child}
+ */
+export function tipLine({ adviser, move, place }, option, melds) {
+  const own = option === move && place > 0 && el("small", {}, t("tip.choice", { name: opponentName(adviser) }));
+  const figure = `${option.close ? "≈ " : ""}${percent(option.chance, 1)}`;
+  return [el("span", {}, advisedText(option, melds), own), el("b", { title: option.close && t("tip.close") }, figure)];
+}
+
+/** @param {Tip} tip */
+export function tipLegend(tip) {
+  const close = ranked(tip).some((option) => option.close) && ` ≈ ${t("tip.close")}.`;
+  return el("small", { class: "legend" }, `${t("tip.chance")}.`, close);
+}
+
 function stopPointing() {
   for (const node of all(".advised")) node.classList.remove("advised");
 }
@@ -36,16 +55,11 @@ export function hideTip() {
  * @param {(move: MoveRequest) => unknown} play
  * @param {() => void} redraw Follows a change of the selection.
  */
-export function showTip({ adviser, move, others }, scene, play, redraw) {
-  const options = [move, ...others];
-  let chosen = requestFor(move);
+export function showTip(tip, scene, play, redraw) {
+  const options = ranked(tip);
+  let chosen = requestFor(tip.move);
   const lines = options.map((option, index) =>
-    el(
-      "button",
-      { class: index === 0 && "best", onclick: () => pointAt(index) },
-      el("span", {}, advisedText(option, scene.melds)),
-      el("b", {}, percent(option.chance, 1)),
-    ),
+    el("button", { class: index === 0 && "best", onclick: () => pointAt(index) }, tipLine(tip, option, scene.melds)),
   );
 
   /** @param {number} index */
@@ -61,12 +75,13 @@ export function showTip({ adviser, move, others }, scene, play, redraw) {
 
   fill(
     $("#tip"),
-    el("header", {}, el("h2", {}, t("tip.from", { name: opponentName(adviser) })), el("small", {}, t("tip.chance"))),
-    el("div", { class: "lines" }, lines),
+    el("header", {}, el("h2", {}, t("tip.from", { name: opponentName(tip.adviser) }))),
+    el("div", { class: "lines" }, lines, tipLegend(tip)),
     el("button", { class: "main button", onclick: () => play(chosen) }, t("tip.play")),
     el("button", { class: "icon", "aria-label": t("close"), onclick: hideTip }, icon("close")),
   );
   $("#tip").hidden = false;
   fitBoard();
-  pointAt(0);
+  pointAt(tip.place);
+  lines[tip.place].scrollIntoView({ block: "nearest" });
 }
