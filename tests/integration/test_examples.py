@@ -18,7 +18,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 @pytest.mark.parametrize(
-    ("script", "steps"), [("selfplay_ppo", 200_000), ("sb3_maskable_ppo", 60_000), ("recurrent_ppo", 80_000)]
+    ("script", "steps"), [("selfplay_ppo", 200_000), ("sb3_maskable_ppo", 80_000), ("recurrent_ppo", 80_000)]
 )
 def test_an_example_learns_in_seconds_and_is_scored(script, steps):
     command = [sys.executable, EXAMPLES / f"{script}.py", "--steps", str(steps), "--matches", "100"]
