@@ -72,9 +72,10 @@ def main():
     envs = NativeVectorEnv(NUM_ENVS, args.seed)
     move_size, state_size = common.sizes_of(envs.envs.single_observation_space)
     actor = Actor(move_size, state_size)
+    policy = DiscreteActorPolicy(actor=actor, action_space=envs.action_space)  # Tianshou compiles for a while here.
     budget = common.Budget(args)
     ppo = PPO(
-        policy=DiscreteActorPolicy(actor=actor, action_space=envs.action_space),
+        policy=policy,
         critic=Critic(state_size),
         optim=AdamOptimizerFactory(lr=3e-3, eps=1e-5).with_lr_scheduler_factory(Annealing(budget)),
         gamma=1.0,
@@ -85,7 +86,7 @@ def main():
     collector = Collector(ppo, envs, VectorReplayBuffer(BATCH, NUM_ENVS))
     collector.reset()
     while budget.remaining:
-        with policy_within_training_step(ppo.policy):
+        with policy_within_training_step(policy):
             budget.steps += collector.collect(n_step=BATCH).n_collected_steps
             ppo.update(collector.buffer, batch_size=1024, repeat=2)
         collector.reset_buffer()
