@@ -40,6 +40,10 @@ class Budget:
     def __init__(self, args: argparse.Namespace) -> None:
         self.steps = 0
         self._args = args
+        self.start()
+
+    def start(self) -> None:
+        """Start the clock anew, after a set-up that needed the budget. Setting up can take seconds."""
         self._start_time = time.perf_counter()
 
     @property

@@ -105,6 +105,7 @@ def main():
         budget.steps = model.num_timesteps
         return budget.remaining > 0
 
+    budget.start()
     model.learn(10**12, callback=keep_going)
     print(budget)
 

@@ -72,7 +72,7 @@ def main():
     envs = NativeVectorEnv(NUM_ENVS, args.seed)
     move_size, state_size = common.sizes_of(envs.envs.single_observation_space)
     actor = Actor(move_size, state_size)
-    policy = DiscreteActorPolicy(actor=actor, action_space=envs.action_space)  # Tianshou compiles for a while here.
+    policy = DiscreteActorPolicy(actor=actor, action_space=envs.action_space)
     budget = common.Budget(args)
     ppo = PPO(
         policy=policy,
@@ -85,6 +85,7 @@ def main():
     )
     collector = Collector(ppo, envs, VectorReplayBuffer(BATCH, NUM_ENVS))
     collector.reset()
+    budget.start()
     while budget.remaining:
         with policy_within_training_step(policy):
             budget.steps += collector.collect(n_step=BATCH).n_collected_steps
