@@ -11,7 +11,7 @@ import click
 
 from rummy500.cli.failures import flush_output, short_errors
 
-COMMANDS = ("play", "train", "eval", "tournament", "replay", "calibrate", "bench", "compile")
+COMMANDS = ("play", "advise", "train", "eval", "tournament", "replay", "calibrate", "bench", "compile")
 
 
 class _Commands(click.Group):

@@ -263,10 +263,10 @@ class View:
         return unpacked_history(self._history)
 
     def to_dict(self) -> dict[str, Any]:
-        """Everything in the view: the public keys of a position, and the seat's own hand."""
+        """Everything in the view: the public keys of a position, the seat's own hand, and the rules."""
         own = {"seat": self.seat, "hand": self.hand}
         counts = {"hand_sizes": self.hand_sizes, "stock_size": self.stock_size, "laid": self.laid}
-        return own | counts | describe.describe_table(self._table)
+        return own | counts | describe.describe_table(self._table) | {"rules": self._rules.to_dict()}
 
     def legal_actions(self) -> list[int]:
         """In rising order. Empty unless this seat is to move."""

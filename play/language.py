@@ -6,6 +6,8 @@ import os
 from pathlib import Path
 
 from rummy500.env import IllegalActionError, NotationError, PositionError, RulesError, Rummy500Error
+from rummy500.env.formats.notation import SUIT_LETTERS, SUIT_SYMBOLS
+from rummy500.env.intents.search import JOKER
 from rummy500.play.errors import error_key
 
 FOLDER = Path(__file__).parent / "lang"
@@ -37,6 +39,8 @@ class Words:
             return self("error.record.line", line=error.details["line"], why=self._record_fault(error))
         if isinstance(error, RulesError):
             return self._rules_fault(error)
+        if isinstance(error, PositionError):
+            return self._position_fault(error)
         key = f"error.{error_key(error)}"
         for name in (f"{key}.{error.details.get('fault')}", key):
             if name in self._texts:
@@ -50,6 +54,16 @@ class Words:
         if key not in self._texts or None in names.values():
             return self("error.rules")
         return self(key, **(details | names))
+
+    def _position_fault(self, error: PositionError) -> str:
+        key = f"error.position.{error.details.get('fault')}"
+        cards = " ".join(map(self._card, error.details.get("cards", [])))
+        return self(key if key in self._texts else "error.position", cards=cards, seat=error.details.get("seat"))
+
+    def _card(self, card: str) -> str:
+        if card.startswith(JOKER):
+            return self("joker")
+        return self.get(f"index.{card[0]}", card[0]) + SUIT_SYMBOLS[SUIT_LETTERS.index(card[1])]
 
     def _record_fault(self, error: Rummy500Error) -> str:
         """What is wrong with a record's line."""

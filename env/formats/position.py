@@ -149,7 +149,9 @@ class _Reader:
         owners = _items("A meld's owners", fields.get("owners"))
         if "*" in names or len(owners) != len(names):
             raise PositionError(
-                f"Meld {' '.join(names)}: name each joker's card, like *9H, and give each card an owner."
+                f"Meld {' '.join(names)}: name each joker's card, like *9H, and give each card an owner.",
+                fault="meld",
+                cards=names,
             )
         cards = [card_id(name.removeprefix("*")) for name in names]
         used = [JOKER if name.startswith("*") else card for name, card in zip(names, cards, strict=True)]
@@ -159,7 +161,9 @@ class _Reader:
             aces = "" if self.rules.aces == "high_or_low" else f" An ace is only {self.rules.aces}."
             raise PositionError(
                 f"{' '.join(names)} is not a legal meld. A meld is a run of 3 to 13 cards from low to high{sets}, "
-                f"with at least two real cards.{aces}"
+                f"with at least two real cards.{aces}",
+                fault="meld",
+                cards=names,
             )
         is_run, first = shape
         slots = [0] * MAX_RUN
@@ -242,7 +246,7 @@ class _Reader:
         if table["owes"] or top_taken or table["progressed"]:
             raise PositionError('A duty, top_taken and progressed arise only after the draw. Set phase to "play".')
         if not self.pile:
-            raise PositionError("The pile cannot be empty before a draw. Put a card on it.")
+            raise PositionError("The pile cannot be empty before a draw. Put a card on it.", fault="empty_pile")
         if not self.stock and self.rules.reshuffles > 0:
             raise PositionError("The stock cannot be empty before a draw, as it would be reshuffled. Put a card in it.")
 

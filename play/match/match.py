@@ -21,10 +21,20 @@ class _Round:
 
 
 class Match:
-    def __init__(self, rules: Rules, opponent: str, seed: int | None, gestures: Iterable[Gesture] = ()) -> None:
+    """One that starts from a `position` is practice: it has no record, and is not counted."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        opponent: str,
+        seed: int | None,
+        gestures: Iterable[Gesture] = (),
+        position: Json | None = None,
+    ) -> None:
+        self.position = position
         self.opponent = opponent
         self.id = self.revision = 0  # The store sets these.
-        self.game = Game(rules, seed)
+        self.game = Game(rules, seed) if position is None else Game.from_position(rules, position, seed)
         self._rounds = [_Round(self.game.clone())]
         for gesture in gestures:
             self.play(gesture)
@@ -52,7 +62,7 @@ class Match:
     @property
     def can_undo(self) -> bool:
         """Only within the person's turn, and never a draw from the stock, which showed them a card."""
-        if not self.persons_turn or self.game.view().phase == "draw":
+        if not self.persons_turn or self.game.view().phase == "draw" or not self._rounds[-1].gestures:
             return False
         return move_words(self._rounds[-1].gestures[-1][0].action) != ("draw", ["stock"])
 
@@ -66,6 +76,8 @@ class Match:
             self.play(gesture)
 
     def record(self) -> MatchRecord:
+        if self.position is not None:
+            raise TableError("practice", "A record begins with a deal, so practice from a position has none.")
         if not self.game.over:
             raise TableError("not_over", "A record shows every card, so it comes only when the match is over.")
         names = ["person"] + [self.opponent] * (self.game.rules.players - 1)
@@ -81,6 +93,7 @@ class Match:
             "id": self.id,
             "revision": self.revision,
             "opponent": self.opponent,
+            "practice": self.position is not None,
             "rules": all_fields(game.rules),
             "over": game.over,
             "winner": game.winner,

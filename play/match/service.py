@@ -1,12 +1,12 @@
 """What a person can do at the table. The browser and the terminal both go through here."""
 
 from rummy500.agents.adapter import Adapter
-from rummy500.env import Game, IllegalActionError, Rules, Rummy500Error
+from rummy500.env import Game, IllegalActionError, Rules, Rummy500Error, View
 from rummy500.env.intents.search import Intent, Move, Way, ways
 from rummy500.play.errors import TableError
 from rummy500.play.match.match import Match
 from rummy500.play.match.opponents import DEFAULT_LEVEL, Opponents
-from rummy500.play.match.scenes import Json
+from rummy500.play.match.scenes import PERSON, Json
 from rummy500.play.match.store import Store, stale
 from rummy500.play.match.tips import tip
 from rummy500.play.match.warm_up import WarmUp
@@ -25,11 +25,15 @@ class MatchService:
         met_last = next((line["opponent"] for line in self.store.recent(1)), DEFAULT_LEVEL)
         self.warm_up.start(self.opponents.chosen or met_last)
 
-    def start(self, rules: Rules, opponent: str) -> Match:
+    def start(self, rules: Rules, opponent: str, position: Json | None = None) -> Match:
         Adapter(self.opponents.agent(opponent)).check_rules(rules)
-        match = Match(rules, opponent, seed=None)
+        match = Match(rules, opponent, seed=None, position=position)
         self.store.add(match)
         return match
+
+    def practise(self, game: Game, opponent: str) -> Match:
+        """Play on from a game in which the person is to move."""
+        return self.start(game.rules, opponent, _persons_game(game).position())
 
     def load(self, match_id: int, revision: int) -> Match:
         """The match, if it is still as the caller last saw it."""
@@ -40,7 +44,7 @@ class MatchService:
 
     def play(self, match: Match, intent: Intent) -> list[Way]:
         """Carry out the intent. If it could go several ways, change nothing and return them."""
-        found = ways(_persons_game(match), intent)
+        found = ways(_persons_game(match.game), intent)
         if len(found) > 1:
             return found
         match.play(found[0].moves)
@@ -69,12 +73,16 @@ class MatchService:
         self.store.update(match)
 
     def tip(self, match: Match, adviser: str) -> Json:
-        return tip(_persons_game(match), adviser, self.opponents)
+        return tip(_persons_game(match.game), adviser, self.opponents)
+
+    def advise(self, view: View, adviser: str) -> Json:
+        """A tip on a position that the person has entered, with the `melds` that it speaks of."""
+        return tip(_persons_game(view.sample()), adviser, self.opponents) | {"melds": view.melds}
 
 
-def _persons_game(match: Match) -> Game:
-    if match.game.over:
+def _persons_game(game: Game) -> Game:
+    if game.over:
         raise TableError("match_over", "The match is over.")
-    if not match.persons_turn:
+    if game.current_player != PERSON:
         raise TableError("not_your_turn", "It is not your turn.")
-    return match.game
+    return game

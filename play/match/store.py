@@ -15,9 +15,9 @@ from rummy500.play.errors import TableError
 from rummy500.play.language import Words
 from rummy500.play.match.match import Match
 from rummy500.play.match.scenes import PERSON, Json
+from rummy500.play.match.schema import FORMAT_VERSION, stored_version, upgrade
 
 FILE_NAME = "matches.sqlite"
-FORMAT_VERSION = 1
 MAX_ID = 2**63 - 1
 LISTED = 50
 LOCK_WAIT_SECONDS = 5.0
@@ -31,25 +31,7 @@ _FAULTS = {
     sqlite3.SQLITE_IOERR: "disk",
 }  # Any other error means that the file is not as we wrote it.
 _PRIMARY_CODE = 0xFF  # The rest of an error's code only narrows it down.
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS matches (
-    id INTEGER PRIMARY KEY,
-    revision INTEGER NOT NULL,  -- Rises with every change, so that a stale one can be refused.
-    played TEXT NOT NULL,       -- When it last changed, in UTC.
-    opponent TEXT NOT NULL,
-    computers INTEGER NOT NULL,
-    rules TEXT NOT NULL,        -- JSON.
-    seed TEXT NOT NULL,
-    moves TEXT NOT NULL,        -- JSON: a list of gestures, each a list of [move, meld].
-    score INTEGER NOT NULL,     -- The last four follow from the moves, and are kept for the lists.
-    best_other INTEGER NOT NULL,
-    finished INTEGER NOT NULL,
-    won INTEGER NOT NULL
-);
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
-"""
+_COUNTED = "finished AND position IS NULL"
 _NOW = "strftime('%Y-%m-%dT%H:%M:%fZ', 'now')"
 
 
@@ -65,11 +47,11 @@ class Store:
         except OSError as error:
             raise self._unusable("full" if error.errno == errno.ENOSPC else "no_folder") from None
         with self._database() as database:
-            version = database.execute("PRAGMA user_version").fetchone()[0]
+            version = stored_version(database)
             if version > FORMAT_VERSION:
                 raise self._unusable("newer")
             if version < FORMAT_VERSION:
-                database.executescript(_SCHEMA)
+                upgrade(database)
         self.statistics()  # A damaged file is better found now than in the middle of a match.
 
     def _unusable(self, fault: str) -> TableError:
@@ -89,10 +71,12 @@ class Store:
     def add(self, match: Match) -> None:
         rules = match.game.rules
         settings = (match.opponent, rules.players - 1, json.dumps(rules.to_dict()), str(match.game.seed))
+        position = match.position and json.dumps(match.position)
         with self._database() as database:
             added = database.execute(
-                f"INSERT INTO matches VALUES (NULL, 0, {_NOW}, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (*settings, *_progress(match)),
+                "INSERT INTO matches (revision, played, opponent, computers, rules, seed, position, "
+                f"moves, score, best_other, finished, won) VALUES (0, {_NOW}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (*settings, position, *_progress(match)),
             )
         match.id = added.lastrowid or 0
         match.revision = 0
@@ -116,7 +100,9 @@ class Store:
             raise TableError("no_match", "There is no such match. Start a new one.", 404)
         try:
             gestures = [tuple(Move(action_id(name), meld) for name, meld in g) for g in json.loads(row["moves"])]
-            match = Match(Rules.from_dict(json.loads(row["rules"])), row["opponent"], int(row["seed"]), gestures)
+            rules = Rules.from_dict(json.loads(row["rules"]))
+            position = row["position"] and json.loads(row["position"])
+            match = Match(rules, row["opponent"], int(row["seed"]), gestures, position)
         except (ValueError, TypeError, RecursionError):  # The cause could name a hidden card.
             raise TableError("damaged", f"Saved match {match_id} is damaged. Start a new one.") from None
         match.id = row["id"]
@@ -127,8 +113,9 @@ class Store:
         """A line about every unfinished match and this many finished ones, the latest first."""
         latest_first = "ORDER BY played DESC, id DESC"
         lines = self._rows(
-            "SELECT id, played, opponent, computers, rules, score, best_other, finished, won FROM matches "
-            f"WHERE NOT finished OR id IN (SELECT id FROM matches WHERE finished {latest_first} LIMIT ?) "
+            "SELECT id, played, opponent, computers, rules, score, best_other, finished, won, "
+            "position IS NOT NULL AS practice FROM matches "
+            f"WHERE NOT finished OR id IN (SELECT id FROM matches WHERE {_COUNTED} {latest_first} LIMIT ?) "
             f"{latest_first}",
             finished,
         )
@@ -139,7 +126,7 @@ class Store:
         """Matches finished and won, for each opponent and number of computers."""
         return self._rows(
             "SELECT opponent, computers, count(*) AS played, sum(won) AS won FROM matches "
-            "WHERE finished GROUP BY opponent, computers"
+            f"WHERE {_COUNTED} GROUP BY opponent, computers"
         )
 
     def _rows(self, query: str, *values: object) -> list[Json]:

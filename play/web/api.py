@@ -4,13 +4,22 @@ import json
 
 from flask import Blueprint, Response, jsonify, request
 
-from rummy500.env import Rules
+from rummy500.env import Rules, View
 from rummy500.env.errors import whole_number
 from rummy500.play.match import review
 from rummy500.play.match.opponents import JUDGE
 from rummy500.play.match.scenes import Json
 from rummy500.play.match.service import MatchService
-from rummy500.play.web.bodies import AskedMove, AskedTip, InMatch, NewMatch, read_body, read_record
+from rummy500.play.web.bodies import (
+    AskedAdvice,
+    AskedMove,
+    AskedTip,
+    InMatch,
+    NewMatch,
+    NewPractice,
+    read_body,
+    read_record,
+)
 from rummy500.play.web.lobby import Lobby
 
 LINES_TYPE = "application/x-ndjson"
@@ -34,6 +43,16 @@ def api(service: MatchService, lobby: Lobby) -> Blueprint:
         match = service.start(Rules.from_dict(body.rules), body.opponent)
         lobby.forget_asked_match()
         return match.state()
+
+    @routes.post("/advice")
+    def advise() -> Json:
+        body = read_body(AskedAdvice)
+        return service.advise(View.from_dict(body.view), body.adviser)
+
+    @routes.post("/practice")
+    def practise() -> Json:
+        body = read_body(NewPractice)
+        return service.practise(View.from_dict(body.view).sample(), body.opponent).state()
 
     @routes.get("/matches/<int:match_id>")
     def state(match_id: int) -> Json:

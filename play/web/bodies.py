@@ -28,6 +28,18 @@ class NewMatch:
 
 
 @dataclass(frozen=True, kw_only=True)
+class AskedAdvice:
+    view: dict[str, Any]
+    adviser: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class NewPractice:
+    view: dict[str, Any]
+    opponent: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class InMatch:
     revision: Annotated[int, Interval(ge=0, le=MAX_ID), "Of the match, as the page last saw it."]
 

@@ -21,8 +21,8 @@ def assert_round_trip(game):
     for seat in {game.current_player, 0, game.rules.players - 1}:
         view = game.view(seat)
         values = json.loads(json.dumps(view.to_dict()))
-        rebuilt = View.from_dict(values, game.rules)
-        assert rebuilt == view == View.from_dict(values | {"rules": game.rules.to_dict()})
+        rebuilt = View.from_dict(values)
+        assert rebuilt == view == View.from_dict(values | {"rules": "pagat"}, game.rules)
         assert all(map(np.array_equal, rebuilt.observe(), view.observe()))
 
 
@@ -108,6 +108,6 @@ def test_a_missing_key_or_rules_for_other_seats_are_refused():
 )
 def test_any_value_for_any_key_gives_a_view_or_our_error(value):
     for key in Game(seed=0).view().to_dict():
-        with contextlib.suppress(PositionError):
+        with contextlib.suppress(RulesError if key == "rules" else PositionError):
             view = View.from_dict(SEEN | {key: value})
             assert view.sample(0).view(view.seat) == view

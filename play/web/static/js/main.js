@@ -74,6 +74,7 @@ const ACTIONS = {
   help,
   matches: () => showMatches(places.goToRecord),
   setup: places.goToSetup,
+  position: places.goToPosition,
   resume: ({ match }) => places.goToMatch(Number(match)),
   review: ({ match }) => places.goToReview(Number(match)),
   leave: places.goBackToMatch,

@@ -5,6 +5,7 @@ import { complain } from "./dialogs/dialog.js";
 import { showSetup } from "./dialogs/setup.js";
 import { offerFirstMatch } from "./match/controls.js";
 import * as game from "./match/game.js";
+import { showPositionForm } from "./position/advice.js";
 import { leaveReplay, openReplay } from "./review/replay.js";
 
 const RECORD = "#record";
@@ -64,6 +65,7 @@ export async function goToRecord(file) {
 }
 
 export const goToSetup = () => showSetup(game.latestState(), showMatch);
+export const goToPosition = () => showPositionForm(game.latestState(), showMatch);
 
 /** The match played last, or else the form for a first one. */
 async function goHome() {

@@ -73,6 +73,8 @@ interface MatchState {
   id: number;
   revision: number;
   opponent: string;
+  /** It began from a position, so it has no record and is not counted. */
+  practice: boolean;
   rules: Rules;
   over: boolean;
   winner: number | null;
@@ -175,6 +177,7 @@ interface SavedMatch {
   best_other: number;
   finished: number;
   won: number;
+  practice: number;
 }
 
 type WinCount = { opponent: string; computers: number; played: number; won: number };
@@ -202,6 +205,7 @@ interface Stage {
   log: LoggedMove[];
   /** What the person's own order of this hand is remembered under. */
   handKey?: string;
+  practice?: boolean;
 }
 
 /** The match on the table. */

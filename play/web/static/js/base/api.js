@@ -56,6 +56,12 @@ export const lobby = (pages = 1) => ask(`lobby?pages=${pages}`);
 /** @type {(rules: Rules, opponent: string) => Promise<MatchState>} */
 export const start = (rules, opponent) => post("matches", { rules, opponent });
 
+/** @type {(view: object) => Promise<Tip & {melds: Meld[]}>} */
+export const advise = (view) => post("advice", { view, adviser: settings.adviser });
+
+/** @type {(view: object, opponent: string) => Promise<MatchState>} */
+export const practise = (view, opponent) => post("practice", { view, opponent });
+
 /** @type {(id: number) => Promise<MatchState>} */
 export const match = (id) => ask(`matches/${id}`);
 

@@ -97,7 +97,10 @@ export function drawBoard(stage) {
   const { scene, rules, names } = stage;
   const [own, ...others] = scene.seats.map((_, number) => seatElement(stage, number));
   const melds = scene.melds.map((meld, index) => ({ ...meld, index, names }));
-  $("#round").textContent = t("round_of", { round: scene.round, target: rules.target });
+  $("#round").textContent = t(stage.practice ? "practice.round" : "round_of", {
+    round: scene.round,
+    target: rules.target,
+  });
   $("#seats").dataset.count = String(others.length);
   fill($("#seats"), others);
   fill($("#me"), own);

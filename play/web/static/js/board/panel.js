@@ -18,10 +18,10 @@ function scoreRow(head, points) {
   return el("tr", {}, el("th", { scope: "row" }, head), cells);
 }
 
-/** @param {{rounds: number[][], names: string[], totals: number[]}} pad */
-function scorePad({ rounds, names, totals }) {
+/** @param {{rounds: number[][], names: string[], totals: number[], first: number}} pad */
+function scorePad({ rounds, names, totals, first }) {
   const heads = names.map((name, seat) => el("th", { scope: "col", title: name, "aria-label": name }, badge(seat)));
-  const rows = rounds.map((points, index) => scoreRow(index + 1, points));
+  const rows = rounds.map((points, index) => scoreRow(first + index, points));
   return el(
     "table",
     {},
@@ -40,7 +40,9 @@ function logLine({ event, name }) {
 /** @param {Stage} stage */
 export function drawPanel({ rounds, names, scene, log }) {
   const lines = log.map((event, number) => ({ event, name: names[event.seat], number }));
-  refresh($("#pad"), [{ rounds, names, totals: scene.seats.map((seat) => seat.score) }], scorePad);
+  const finished = scene.phase === "over" ? scene.round : scene.round - 1;
+  const first = finished - rounds.length + 1; // Practice can begin in any round.
+  refresh($("#pad"), [{ rounds, names, first, totals: scene.seats.map((seat) => seat.score) }], scorePad);
   refresh($("#log"), lines.reverse(), logLine);
 }
 

@@ -49,7 +49,7 @@ function matchLine(match) {
       {},
       el("b", {}, `${match.computers} × ${opponentName(match.opponent)}`),
       ` · ${plain(match.score)} : ${plain(match.best_other)}${result ? ` · ${result}` : ""}`,
-      el("small", {}, `${t("stats.number", { number: match.id })} · ${when}`),
+      el("small", {}, `${t(match.practice ? "practice.number" : "stats.number", { number: match.id })} · ${when}`),
       el("small", {}, rulesText(match)),
     ),
     el("button", { "data-act": act, "data-match": match.id }, t(act)),

@@ -36,6 +36,7 @@ export function showMenu(onChange) {
     { class: "links" },
     el("button", { class: "main", "data-act": "setup" }, t("new_match")),
     el("button", { "data-act": "matches" }, t("matches")),
+    el("button", { "data-act": "position" }, t("own.title")),
     el("button", { "data-act": "help" }, t("help")),
   );
   showDialog("menu", t("menu"), [links, pickers]);

@@ -7,15 +7,16 @@ import { complain, picker, showDialog } from "./dialog.js";
 import { HouseRules } from "./house.js";
 
 /** @typedef {{opponent: string, preset: string, players: number}} Chosen */
+/** @typedef {{opponent: string, rules: Rules}} Choice */
 
 /**
  * What the command line asked for, until a match is started; then what was played last.
  * @param {Lobby} lobby
- * @param {MatchState} [last]
+ * @param {Choice} [last]
  */
 export const offeredRules = (lobby, last) => lobby.asked.rules ?? last?.rules ?? lobby.usual.rules;
 
-/** @type {(lobby: Lobby, last?: MatchState) => string} */
+/** @type {(lobby: Lobby, last?: Choice) => string} */
 function offeredOpponent({ asked, opponents, usual }, last) {
   return asked.opponent ?? opponents.find((label) => label === last?.opponent) ?? usual.opponent;
 }
@@ -74,15 +75,29 @@ function pickers(lobby, chosen, onChange) {
 }
 
 /**
- * @param {MatchState | undefined} last
- * @param {(state: MatchState) => void} onStart
+ * The fields for the opponents and the rules.
+ * @param {Lobby} lobby
+ * @param {Choice | undefined} last
+ * @param {(players: number) => void} [onChange] Also called at once.
  */
-export async function showSetup(last, onStart) {
-  const lobby = await api.lobby();
+export function matchFields(lobby, last, onChange) {
   const rules = offeredRules(lobby, last);
   const chosen = { opponent: offeredOpponent(lobby, last), preset: rules.preset, players: rules.players };
   const usual = () => lobby.presets[chosen.preset][chosen.players];
   const house = new HouseRules(lobby.house_rules, usual(), rules);
+  const keys = pickers(lobby, chosen, () => {
+    house.setPreset(usual());
+    onChange?.(chosen.players);
+  });
+  return { fields: [keys, house.element], house, choice: () => ({ opponent: chosen.opponent, rules: house.rules }) };
+}
+
+/**
+ * @param {MatchState | undefined} last
+ * @param {(state: MatchState) => void} onStart
+ */
+export async function showSetup(last, onStart) {
+  const { fields, house, choice } = matchFields(await api.lobby(), last);
   const deal = el("button", { class: "main", type: "submit", form: "setup", autofocus: true }, t("setup.deal"));
 
   /** @param {Event} event */
@@ -91,7 +106,7 @@ export async function showSetup(last, onStart) {
     deal.disabled = true;
     deal.textContent = t("setup.shuffling");
     try {
-      onStart(await api.start(house.rules, chosen.opponent));
+      onStart(await api.start(house.rules, choice().opponent));
     } catch (error) {
       complain(error);
       if (error instanceof api.Refusal) house.pointAt(error.field);
@@ -100,12 +115,6 @@ export async function showSetup(last, onStart) {
     deal.textContent = t("setup.deal");
   }
 
-  const keys = pickers(lobby, chosen, () => house.setPreset(usual()));
   // The server checks the rules. The browser would do so in its own language, and silently for a folded field.
-  showDialog(
-    "setup",
-    t("new_match"),
-    el("form", { id: "setup", novalidate: true, onsubmit }, keys, house.element),
-    deal,
-  );
+  showDialog("setup", t("new_match"), el("form", { id: "setup", novalidate: true, onsubmit }, fields), deal);
 }

@@ -43,10 +43,10 @@ export function openSheet() {
 
 export function redraw() {
   if (!match) return;
-  const { id, revision, rules, rounds } = match.state;
+  const { id, revision, rules, rounds, practice } = match.state;
   const { scene, log } = match.between ?? match.state;
   match.names = namesIn(match.state); // The language may have changed.
-  const stage = { scene, log, rules, rounds, names: match.names, handKey: `${id}/${scene.round}` };
+  const stage = { scene, log, rules, rounds, practice, names: match.names, handKey: `${id}/${scene.round}` };
   drawControls(match); // First, since the room for the melds depends on it.
   drawBoard(stage);
   drawPanel(stage);

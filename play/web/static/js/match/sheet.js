@@ -33,11 +33,11 @@ function sheetLine({ state, names }, line, seat) {
 }
 
 /** @param {MatchState} state */
-function onwards({ over, id }) {
+function onwards({ over, id, practice }) {
   if (!over) return el("button", { class: "main", "data-act": "next", autofocus: true }, t("sheet.next"));
   return [
-    el("button", { "data-act": "review", "data-match": id }, t("review")),
-    el("a", { class: "button", href: recordLink(id), download: true }, t("download")),
+    !practice && el("button", { "data-act": "review", "data-match": id }, t("review")),
+    !practice && el("a", { class: "button", href: recordLink(id), download: true }, t("download")),
     el("button", { class: "main", "data-act": "setup", autofocus: true }, t("new_match")),
   ];
 }

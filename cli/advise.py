@@ -1,0 +1,122 @@
+"""`rummy500 advise`."""
+
+import json
+import re
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rummy500.cli.options import chosen_rules, network_option, rules_options
+
+if TYPE_CHECKING:
+    from rummy500.env import View
+
+_SEAT = re.compile(r"(?<![^\s,])([0-9])\s*:")
+_NUMBER = re.compile(r"-?[0-9]{1,9}")
+_SHOWN_MOVES = 8
+
+
+@click.command()
+@click.option("--hand", required=True, metavar="CARDS", help='Your cards, like "7h 8h kc joker".')
+@click.option("--pile", required=True, metavar="CARDS", help="The pile, from bottom to top.")
+@click.option("--cards", required=True, metavar="N...", help='How many each opponent holds, in turn order: 5 or "5 7".')
+@click.option("--phase", type=click.Choice(["draw", "play"], False), help="play: you have drawn.  [default: draw]")
+@click.option("--meld", multiple=True, metavar="SEAT:CARDS", help='Like "1: 4d 5d 6d 0: 7d". You are 0. Repeatable.')
+@click.option("--known", multiple=True, metavar="SEAT:CARDS", help="Cards that a seat was seen to take. Repeatable.")
+@click.option("--scores", metavar="N...", help='The totals before this round, yours first: "120 85".')
+@click.option("--first-turn", is_flag=True, help="This is your first turn of the round.")
+@click.option("--duty", metavar="CARDS", help='You drew from the pile and must still lay: these cards, or "" for any.')
+@rules_options
+@click.option("--agent", default="champion", help="The adviser: a champion, search:N, or a scorer's weights.")
+@network_option
+@click.option("--json", "as_json", is_flag=True, help="Print every legal move as JSON.")
+def command(agent: str, network: tuple[str, ...], as_json: bool, **seen: Any) -> None:
+    """Advise on a position from a game of your own."""
+    from rummy500.agents import load_agent
+    from rummy500.agents.trained.scorer import ScorerAgent
+    from rummy500.env import action_name
+    from rummy500.play.match.tips import ranking
+
+    view = _view(seen)
+    adviser = load_agent(agent, network=network)
+    if not isinstance(adviser, ScorerAgent):
+        raise click.BadParameter(f"{agent} gives no advice. Name champion or a scorer's weights.", param_hint="--agent")
+    advice = adviser.advise(view)
+    moves = [
+        {
+            "move": action_name(action),
+            "action": action,
+            "win_chance": advice.values[action],
+            "error": advice.errors[action],
+            "points": advice.points[action],
+            "close": action != advice.action and advice.is_close(action),
+        }
+        for action in ranking(advice)
+    ]
+    report = {"agent": adviser.name, "rules": view.rules.to_dict(), "best": moves[0]["move"], "moves": moves}
+    click.echo(json.dumps(report, indent=2) if as_json else _text(report))
+
+
+def _text(report: dict[str, Any]) -> str:
+    moves = report["moves"]
+    lines = [f"{report['agent']} advises: {report['best']}", "", f"{'move':<20}{'to win':>7}{'points':>8}"]
+    for move in moves[:_SHOWN_MOVES]:
+        note = "  too close to call" if move["close"] else ""
+        lines.append(f"{move['move']:<20}{move['win_chance']:>7.1%}{move['points']:>+8.1f}{note}")
+    if len(moves) > _SHOWN_MOVES:
+        lines.append(f"and {len(moves) - _SHOWN_MOVES} more, which --json lists")
+    return "\n".join(lines)
+
+
+def _view(seen: dict[str, Any]) -> "View":
+    from rummy500.env import View
+
+    hand = _words(seen["hand"])
+    if not hand:
+        raise click.BadParameter('Name at least one card, like "7h 8h".', param_hint="--hand")
+    sizes = _numbers("--cards", seen["cards"])
+    players = seen["players"] or (len(sizes) + 1 if len(sizes) > 1 else None)
+    rules = chosen_rules(seen["rules"], players, seen["house"])
+    opponents = rules.players - 1
+    if len(sizes) not in (1, opponents) or min(sizes) < 1:
+        message = f"Give a number from 1 up for each opponent ({opponents} here), or one for them all."
+        raise click.BadParameter(message, param_hint="--cards")
+    known = [pair for text in seen["known"] for pair in _owned_cards("--known", text, rules.players)]
+    values = {
+        "hand": hand,
+        "pile": seen["pile"],
+        "hand_sizes": [len(hand), *(sizes * opponents if len(sizes) == 1 else sizes)],
+        "melds": [_meld(text, rules.players) for text in seen["meld"]],
+        "known": [[card for owner, card in known if owner == seat] for seat in range(rules.players)],
+        "first_turn": [seen["first_turn"], *[False] * opponents],
+        "scores": seen["scores"] and _numbers("--scores", seen["scores"]),
+        "duty": None if seen["duty"] is None else {"cards": seen["duty"]},
+        "phase": seen["phase"],
+    }
+    return View.from_dict({key: value for key, value in values.items() if value is not None}, rules)
+
+
+def _words(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
+def _numbers(option: str, text: str) -> list[int]:
+    words = _words(text.replace("−", "-"))
+    if not words or not all(map(_NUMBER.fullmatch, words)):
+        raise click.BadParameter('Give whole numbers, like "5 7".', param_hint=option)
+    return [int(word) for word in words]
+
+
+def _owned_cards(option: str, text: str, players: int) -> list[tuple[int, str]]:
+    """Each card with the seat that was named last before it."""
+    unowned, *parts = _SEAT.split(text)
+    seats = [int(seat) for seat in parts[::2]]
+    if unowned.strip() or not seats or max(seats) >= players:
+        message = f'Put a seat before the cards, like "1: 4d 5d 6d". You are 0, and the last is {players - 1}.'
+        raise click.BadParameter(message, param_hint=option)
+    return [(seat, card) for seat, cards in zip(seats, parts[1::2], strict=True) for card in _words(cards)]
+
+
+def _meld(text: str, players: int) -> dict[str, Any]:
+    owned = _owned_cards("--meld", text, players)
+    return {"cards": [card for _, card in owned], "owners": [seat for seat, _ in owned]}
