@@ -1,4 +1,4 @@
-"""Looking back on a recorded match: every position, and the moves that cost most."""
+"""Looking back on a recorded match: every position, each seat's luck and play, and the moves that cost most."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,13 +7,14 @@ from rummy500.env import Game, MatchRecord, View
 from rummy500.env.aftermath import table_after
 from rummy500.env.intents.search import Move
 from rummy500.env.rules import all_fields
+from rummy500.eval.review.match import MoveReview, move_reviews, seat_reviews
 from rummy500.play.errors import TableError
 from rummy500.play.match import scenes
+from rummy500.play.match.reasons import reasons
 from rummy500.play.match.scenes import PERSON, Json
 
 MAX_MOVES = 20_000
 MISTAKES = 5
-SMALLEST_COST = 0.005  # Of the chance of winning. Less than this is noise.
 
 
 def _moves(record: MatchRecord) -> Iterator[tuple[Game, Move, Game]]:
@@ -45,38 +46,49 @@ def replay(record: MatchRecord) -> Json:
     }
 
 
+def game_before(record: MatchRecord, moves_made: int) -> Game:
+    for number, (before, _, _) in enumerate(_moves(record)):
+        if number == moves_made:
+            return before
+    raise TableError("no_such_move", "The record has no such move.", 404)
+
+
 class Review:
-    """The first seat's chance of winning at each of its moves, and its worst ones, judged from its view."""
+    """Each seat's luck and play, and the first seat's chance of winning at each of its moves, with its worst ones."""
 
     def __init__(self, record: MatchRecord) -> None:
         self._record = record
-        self._decisions = sum(before.current_player == PERSON for before, _, _ in _moves(record))
+        self._length = sum(1 for _ in _moves(record))
 
     def reports(self, judge: Any) -> Iterator[Json]:
         """How far the review has come after each move judged, and last its findings."""
         chances: list[Json] = []
         mistakes: list[Json] = []
-        for number, (before, move, after) in enumerate(_moves(self._record)):
-            if before.current_player == PERSON:
-                view = before.view()
-                advice = judge.advise(view)
-                chances.append(_moment(number, len(before.round_scores) + 1, advice.win_chance))
-                if mistake := _mistake(view, move, advice):
-                    mistakes.append(chances[-1] | mistake)
-                yield {"task": "review", "done": len(chances), "total": self._decisions}
+        judged: list[MoveReview] = []
+        steps = zip(_moves(self._record), move_reviews(self._record, judge), strict=True)
+        for number, ((before, move, after), review) in enumerate(steps):
+            judged.append(review)
+            if review.seat == PERSON:
+                chances.append(_moment(number, len(before.round_scores) + 1, review.advice.win_chance))
+                if not review.advice.is_close(move.action):
+                    mistakes.append(chances[-1] | _mistake(before.view(), move, review))
             if after.winner is not None:
                 chances.append(_moment(number + 1, len(after.round_scores), after.winner == PERSON))
+            yield {"task": "review", "done": len(judged), "total": self._length}
         mistakes.sort(key=lambda mistake: -mistake["cost"])
-        yield {"chances": chances, "mistakes": mistakes[:MISTAKES]}
+        seats = [seat._asdict() for seat in seat_reviews(self._record, judged)]
+        yield {"chances": chances, "mistakes": mistakes[:MISTAKES], "seats": seats}
 
 
 def _moment(moves_made: int, round_number: int, chance: float) -> Json:
     return {"move": moves_made, "round": round_number, "chance": float(chance)}
 
 
-def _mistake(view: View, move: Move, advice: Any) -> Json | None:
-    cost = float(advice.values[advice.action] - advice.values[move.action])
-    if cost < SMALLEST_COST:
-        return None
-    better = scenes.describe_move(view, Move(advice.action))
-    return {"cost": cost, "played": scenes.describe_move(view, move), "better": better}
+def _mistake(view: View, move: Move, review: MoveReview) -> Json:
+    better = review.advice.action
+    return {
+        "cost": review.loss,
+        "played": scenes.describe_move(view, move),
+        "better": scenes.describe_move(view, Move(better)),
+        "reasons": reasons(view, move.action, better),
+    }

@@ -22,6 +22,8 @@ _STEPS = (
     [_FIRST_TABLE],
     [
         "ALTER TABLE matches ADD COLUMN position TEXT",  # JSON: where practice began. NULL for a match that was dealt.
+        "ALTER TABLE matches ADD COLUMN decisions INTEGER",  # The person's, by the latest review. NULL before one.
+        "ALTER TABLE matches ADD COLUMN mistakes INTEGER",
     ],
 )
 FORMAT_VERSION = len(_STEPS)

@@ -1,11 +1,14 @@
 """What a person can do at the table. The browser and the terminal both go through here."""
 
+from collections.abc import Iterator
+
 from rummy500.agents.adapter import Adapter
-from rummy500.env import Game, IllegalActionError, Rules, Rummy500Error, View
+from rummy500.env import Game, IllegalActionError, MatchRecord, Rules, Rummy500Error, View
 from rummy500.env.intents.search import Intent, Move, Way, ways
 from rummy500.play.errors import TableError
 from rummy500.play.match.match import Match
-from rummy500.play.match.opponents import DEFAULT_LEVEL, Opponents
+from rummy500.play.match.opponents import DEFAULT_LEVEL, JUDGE, Opponents
+from rummy500.play.match.review import Review, game_before
 from rummy500.play.match.scenes import PERSON, Json
 from rummy500.play.match.store import Store, stale
 from rummy500.play.match.tips import tip
@@ -34,6 +37,27 @@ class MatchService:
     def practise(self, game: Game, opponent: str) -> Match:
         """Play on from a game in which the person is to move."""
         return self.start(game.rules, opponent, _persons_game(game).position())
+
+    def retry(self, record: MatchRecord, moves_made: int) -> Match:
+        """Practice from a move of a record, against its opponent if that is on offer."""
+        name = record.names[PERSON + 1]
+        opponent = name if name in self.opponents.labels else self.opponents.label_of(name) or JUDGE
+        return self.practise(game_before(record, moves_made), opponent)
+
+    def review(self, record: MatchRecord, match_id: int | None = None) -> Iterator[Json]:
+        """A review's reports. That of a saved match counts towards the person's error rate."""
+        reports = Review(record).reports(self.opponents.agent(JUDGE))
+        return (self._with_error_rates(report, match_id) if "seats" in report else report for report in reports)
+
+    def _with_error_rates(self, findings: Json, match_id: int | None) -> Json:
+        if match_id is None:
+            return findings | {"error_rates": []}
+        own = findings["seats"][PERSON]
+        try:
+            self.store.save_review(match_id, own["decisions"], own["mistakes"])
+            return findings | {"error_rates": self.store.error_rates()}
+        except TableError:  # The review is still worth showing, and the next one counts it.
+            return findings | {"error_rates": []}
 
     def load(self, match_id: int, revision: int) -> Match:
         """The match, if it is still as the caller last saw it."""

@@ -20,6 +20,7 @@ from rummy500.play.match.schema import FORMAT_VERSION, stored_version, upgrade
 FILE_NAME = "matches.sqlite"
 MAX_ID = 2**63 - 1
 LISTED = 50
+RATES_SHOWN = 10
 LOCK_WAIT_SECONDS = 5.0
 _FAULTS = {
     sqlite3.SQLITE_BUSY: "locked",
@@ -32,6 +33,7 @@ _FAULTS = {
 }  # Any other error means that the file is not as we wrote it.
 _PRIMARY_CODE = 0xFF  # The rest of an error's code only narrows it down.
 _COUNTED = "finished AND position IS NULL"
+_LATEST_FIRST = "ORDER BY played DESC, id DESC"
 _NOW = "strftime('%Y-%m-%dT%H:%M:%fZ', 'now')"
 
 
@@ -111,12 +113,11 @@ class Store:
 
     def recent(self, finished: int = LISTED) -> list[Json]:
         """A line about every unfinished match and this many finished ones, the latest first."""
-        latest_first = "ORDER BY played DESC, id DESC"
         lines = self._rows(
             "SELECT id, played, opponent, computers, rules, score, best_other, finished, won, "
             "position IS NOT NULL AS practice FROM matches "
-            f"WHERE NOT finished OR id IN (SELECT id FROM matches WHERE {_COUNTED} {latest_first} LIMIT ?) "
-            f"{latest_first}",
+            f"WHERE NOT finished OR id IN (SELECT id FROM matches WHERE {_COUNTED} {_LATEST_FIRST} LIMIT ?) "
+            f"{_LATEST_FIRST}",
             finished,
         )
         in_short = {stored: _rules_in_short(stored) for stored in {line["rules"] for line in lines}}
@@ -128,6 +129,16 @@ class Store:
             "SELECT opponent, computers, count(*) AS played, sum(won) AS won FROM matches "
             f"WHERE {_COUNTED} GROUP BY opponent, computers"
         )
+
+    def save_review(self, match_id: int, decisions: int, mistakes: int) -> None:
+        with self._database() as database:
+            counts = (decisions, mistakes, match_id)
+            database.execute("UPDATE matches SET decisions = ?, mistakes = ? WHERE id = ?", counts)
+
+    def error_rates(self) -> list[Json]:
+        """The person's decisions and mistakes in the latest matches that have been reviewed, oldest first."""
+        query = f"SELECT id, decisions, mistakes FROM matches WHERE decisions > 0 {_LATEST_FIRST} LIMIT ?"
+        return self._rows(query, RATES_SHOWN)[::-1]
 
     def _rows(self, query: str, *values: object) -> list[Json]:
         with self._database() as database:

@@ -1,13 +1,13 @@
 """The requests that the page makes. They are private to it."""
 
 import json
+from collections.abc import Iterator
 
 from flask import Blueprint, Response, jsonify, request
 
 from rummy500.env import Rules, View
 from rummy500.env.errors import whole_number
 from rummy500.play.match import review
-from rummy500.play.match.opponents import JUDGE
 from rummy500.play.match.scenes import Json
 from rummy500.play.match.service import MatchService
 from rummy500.play.web.bodies import (
@@ -93,12 +93,23 @@ def api(service: MatchService, lobby: Lobby) -> Blueprint:
         return review.replay(read_record())
 
     @routes.post("/review")
-    def judge() -> Response:
-        """A line at a time if that is asked for, which shows progress and stops the work when the page leaves."""
-        reports = review.Review(read_record()).reports(service.opponents.agent(JUDGE))
-        if request.accept_mimetypes.best == LINES_TYPE:
-            return Response((json.dumps(report) + "\n" for report in reports), mimetype=LINES_TYPE)
-        *_progress, findings = reports
-        return jsonify(findings)
+    def review_record() -> Response:
+        return _review_answer(service.review(read_record()))
+
+    @routes.post("/matches/<int:match_id>/review")
+    def review_match(match_id: int) -> Response:
+        return _review_answer(service.review(service.store.load(match_id).record(), match_id))
+
+    @routes.post("/retry/<int:moves_made>")
+    def retry(moves_made: int) -> Json:
+        return service.retry(read_record(), moves_made).state()
 
     return routes
+
+
+def _review_answer(reports: Iterator[Json]) -> Response:
+    """A line at a time if that is asked for, which shows progress and stops the work when the page leaves."""
+    if request.accept_mimetypes.best == LINES_TYPE:
+        return Response((json.dumps(report) + "\n" for report in reports), mimetype=LINES_TYPE)
+    *_progress, findings = reports
+    return jsonify(findings)

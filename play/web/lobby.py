@@ -36,6 +36,7 @@ class Lobby:
             "matches": store.recent(listed),
             "older": sum(line["played"] for line in statistics) > listed,
             "statistics": statistics,
+            "error_rates": store.error_rates(),
         }
 
 

@@ -77,6 +77,7 @@ const ACTIONS = {
   position: places.goToPosition,
   resume: ({ match }) => places.goToMatch(Number(match)),
   review: ({ match }) => places.goToReview(Number(match)),
+  practise: ({ move }) => places.goToRetry(Number(move)),
   leave: places.goBackToMatch,
 };
 

@@ -6,7 +6,7 @@ import { showSetup } from "./dialogs/setup.js";
 import { offerFirstMatch } from "./match/controls.js";
 import * as game from "./match/game.js";
 import { showPositionForm } from "./position/advice.js";
-import { leaveReplay, openReplay } from "./review/replay.js";
+import { leaveReplay, openReplay, replayedFile } from "./review/replay.js";
 
 const RECORD = "#record";
 
@@ -34,13 +34,13 @@ function showMatch(state) {
   arrive(`#match/${state.id}`);
 }
 
-/** @type {(file: Blob, address: string, download: string | null) => Promise<void>} */
-async function showReplay(file, address, download) {
+/** @type {(source: Source, address: string) => Promise<void>} */
+async function showReplay(source, address) {
   const stillWanted = depart();
-  const recording = await api.replay(file);
+  const recording = await api.replay(source.file);
   if (!stillWanted()) return;
   game.leave();
-  openReplay(recording, file, download);
+  openReplay(recording, source);
   arrive(address);
 }
 
@@ -55,13 +55,28 @@ export async function goToMatch(id) {
 export async function goToReview(id) {
   const stillWanted = depart();
   const file = await api.record(id);
-  if (stillWanted()) await showReplay(file, `#review/${id}`, api.recordLink(id));
+  if (stillWanted()) await showReplay({ file, match: id }, `#review/${id}`);
 }
 
 /** @param {Blob} file */
 export async function goToRecord(file) {
-  await showReplay(file, RECORD, null);
+  await showReplay({ file, match: null }, RECORD);
   openedFile = file;
+}
+
+let retrying = false; // A second tap must not start a second practice.
+
+/**
+ * Practise from a move of the record that is being reviewed.
+ * @param {number} move
+ */
+export async function goToRetry(move) {
+  const file = replayedFile();
+  if (!file || retrying) return;
+  retrying = true;
+  const stillWanted = depart();
+  const state = await api.retry(file, move).finally(() => (retrying = false));
+  if (stillWanted()) showMatch(state);
 }
 
 export const goToSetup = () => showSetup(game.latestState(), showMatch);

@@ -143,11 +143,25 @@ interface Mistake extends Moment {
   cost: number;
   played: Move;
   better: Move;
+  reasons: { key: string; count?: number }[];
 }
+
+/** `luck` and `loss` are in chance of winning. */
+interface SeatReview {
+  luck: number;
+  loss: number;
+  decisions: number;
+  mistakes: number;
+}
+
+type ErrorCount = { id: number; decisions: number; mistakes: number };
 
 interface Review {
   chances: Moment[];
   mistakes: Mistake[];
+  seats: SeatReview[];
+  /** Empty for a record from a file. */
+  error_rates: ErrorCount[];
 }
 
 /** How far a long job has come. */
@@ -192,6 +206,7 @@ interface Lobby {
   matches: SavedMatch[];
   older: boolean;
   statistics: WinCount[];
+  error_rates: ErrorCount[];
 }
 
 // The page's own.
@@ -206,6 +221,12 @@ interface Stage {
   /** What the person's own order of this hand is remembered under. */
   handKey?: string;
   practice?: boolean;
+}
+
+/** A record, and the saved match that it is from, if any. */
+interface Source {
+  file: Blob;
+  match: number | null;
 }
 
 /** The match on the table. */

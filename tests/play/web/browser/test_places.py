@@ -45,7 +45,7 @@ def test_a_dot_leads_to_its_move_and_the_review_can_be_left(at, device):
     expect(page.locator("#review h2").first).to_have_text("Your chance of winning")
     worst = page.locator(".mistakes button").first
     expect(worst).to_contain_text("You ")
-    told = worst.locator("> span").all_text_contents()
+    told = worst.locator("> span:not(.why)").all_text_contents()
     worst.tap()
     position = page.get_by_role("slider").input_value()
     page.get_by_role("button", name="One move on").tap()

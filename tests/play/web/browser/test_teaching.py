@@ -4,7 +4,7 @@ from browsing import PHONE, READY, cards_in, open_menu
 from playwright.sync_api import expect
 
 from rummy500.agents import load_agent
-from rummy500.env import View
+from rummy500.env import Rules, View
 
 
 def enter(page, cards):
@@ -38,3 +38,23 @@ def test_a_tapped_position_gets_pythons_advice_and_can_be_played_on(at):
     page.wait_for_selector(READY)
     assert sorted(cards_in(page, "#hand")) == sorted(view.hand)
     assert cards_in(page, "#melds") == view.melds[0]["cards"]
+
+
+def test_a_review_explains_an_error_and_lets_it_be_tried_again(at, store):
+    def first_legal(view, action):
+        return view.legal_actions()[0] if view.seat == 0 else action
+
+    page, match = at(lambda game: game.over, Rules.preset(target=1), first_legal)
+    wins = store.statistics()
+    page.get_by_role("button", name="Review").click()
+    expect(page.locator(".luck tbody th")).to_have_text(["You", "Easy"])
+    expect(page.locator(".mistakes .why").first).to_contain_text(".")
+    expect(page.locator("#review .rates small").last).to_have_text(str(match.id))
+    again = page.get_by_role("button", name="Try this move again").first
+    before = list(match.record().steps())[int(again.get_attribute("data-move"))].before
+    again.click()
+    expect(page.locator("#round")).to_contain_text("Practice")
+    assert sorted(cards_in(page, "#hand")) == sorted(before.view().hand)
+    assert (store.load(match.id).state(), store.statistics()) == (match.state(), wins)
+    page.go_back()
+    expect(page.locator(".luck")).to_be_visible()

@@ -47,6 +47,9 @@ const ask = async (path, options) => (await send(path, options)).json().catch(of
 const post = (path, body) =>
   ask(path, { method: "POST", headers: { "Content-Type": JSON_TYPE }, body: JSON.stringify(body) });
 
+/** @type {<Answer>(path: string, file: Blob) => Promise<Answer>} */
+const postFile = (path, file) => ask(path, { method: "POST", headers: { "Content-Type": BYTES_TYPE }, body: file });
+
 /** @type {<Answer>(state: MatchState, action: string, body?: object) => Promise<Answer>} */
 const postTo = ({ id, revision }, action, body) => post(`matches/${id}/${action}`, { ...body, revision });
 
@@ -84,18 +87,21 @@ export const recordLink = (id) => `/api/matches/${id}/record`;
 export const record = async (id) => (await send(`matches/${id}/record`)).blob().catch(offline);
 
 /** @type {(file: Blob) => Promise<Recording>} */
-export const replay = (file) => ask("replay", { method: "POST", headers: { "Content-Type": BYTES_TYPE }, body: file });
+export const replay = (file) => postFile("replay", file);
+
+/** @type {(file: Blob, move: number) => Promise<MatchState>} */
+export const retry = (file, move) => postFile(`retry/${move}`, file);
 
 /**
  * The answer comes a line at a time: how far the review has come, and last the review itself.
- * @param {Blob} file
+ * @param {Source} source
  * @param {AbortSignal} signal Stops the server's work too.
  * @param {(progress: Progress) => void} onProgress
  * @returns {Promise<Review>}
  */
-export async function review(file, signal, onProgress) {
-  const headers = { "Content-Type": BYTES_TYPE, Accept: LINES_TYPE };
-  const response = await send("review", { method: "POST", headers, body: file, signal });
+export async function review({ file, match: id }, signal, onProgress) {
+  const options = { method: "POST", headers: { "Content-Type": BYTES_TYPE, Accept: LINES_TYPE }, signal };
+  const response = await (id ? send(`matches/${id}/review`, options) : send("review", { ...options, body: file }));
   const reader = (response.body ?? offline()).pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
   for (;;) {

@@ -4,6 +4,7 @@ import * as api from "../base/api.js";
 import { el, fill } from "../base/dom.js";
 import { settings } from "../base/settings.js";
 import { opponentName, plain, t } from "../base/words.js";
+import { errorRates } from "../review/figures.js";
 import { complain, notice, showDialog } from "./dialog.js";
 
 const USUAL_COUNTS = [1, 2, 3];
@@ -91,6 +92,10 @@ export async function showMatches(onRecord) {
   const lobby = await api.lobby();
   const lists = el("div", { class: "lists" });
   drawMatches(lists, lobby);
-  const content = [el("h3", {}, t("stats.title")), winsTable(lobby), lists];
+  const rates = lobby.error_rates.length > 0 && [
+    el("h3", {}, t("rates.title")),
+    el("div", {}, errorRates(lobby.error_rates)),
+  ];
+  const content = [el("h3", {}, t("stats.title")), winsTable(lobby), rates, lists];
   showDialog("matches", t("matches"), content, recordChooser(onRecord));
 }

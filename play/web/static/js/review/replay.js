@@ -26,6 +26,7 @@ const slider = el("input", { type: "range", min: 0 });
 slider.addEventListener("input", () => goTo(slider.valueAsNumber));
 
 export const replayedRules = () => replay?.recording.rules;
+export const replayedFile = () => replay?.source.file;
 
 /** @type {(shown: Replay, names: string[]) => Child} */
 function caption({ recording, at, review }, names) {
@@ -121,11 +122,11 @@ export function leaveReplay() {
   showPanel(false);
 }
 
-/** @type {(opened: Replay, file: Blob) => Promise<void>} */
-async function fetchReview(opened, file) {
+/** @param {Replay} opened */
+async function fetchReview(opened) {
   reviewing = new AbortController();
   try {
-    opened.review = await api.review(file, reviewing.signal, (progress) => {
+    opened.review = await api.review(opened.source, reviewing.signal, (progress) => {
       opened.waiting = progress;
       if (replay === opened) drawWaiting(progress);
     });
@@ -135,15 +136,15 @@ async function fetchReview(opened, file) {
   if (replay === opened) redrawReplay();
 }
 
-/** @type {(recording: Recording, file: Blob, download: string | null) => void} */
-export function openReplay(recording, file, download) {
+/** @type {(recording: Recording, source: Source) => void} */
+export function openReplay(recording, source) {
   leaveReplay();
-  replay = { recording, at: 0, review: null, waiting: { task: "review", done: 0, total: 1 }, download };
+  replay = { recording, at: 0, review: null, waiting: { task: "review", done: 0, total: 1 }, source };
   document.body.dataset.turn = "replay";
   closeDialog();
   for (const node of all(".offered, .inviting")) node.classList.remove("offered", "inviting");
   clearHand();
   showPanel(true);
   redrawReplay();
-  fetchReview(replay, file);
+  fetchReview(replay);
 }

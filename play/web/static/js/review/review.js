@@ -1,10 +1,12 @@
-// A match's review in the panel: the chance of winning over time, and the moves that cost most.
+// A match's review in the panel: the chance of winning over time, luck and play, and the moves that cost most.
 
+import { recordLink } from "../base/api.js";
 import { $, el, fill, icon } from "../base/dom.js";
 import { progressBar } from "../base/progress.js";
 import { percent, seatNames, t } from "../base/words.js";
 import { advisedText, madeText } from "../board/phrases.js";
 import { chart } from "./chart.js";
+import { errorRates, luckAndPlay } from "./figures.js";
 
 /**
  * @typedef {object} Replay
@@ -12,7 +14,7 @@ import { chart } from "./chart.js";
  * @property {number} at The frame that is shown.
  * @property {Review | null} review
  * @property {Progress | string} waiting How far the review has come, or why it failed.
- * @property {string | null} download
+ * @property {Source} source
  */
 
 /** @param {Recording} recording */
@@ -41,21 +43,34 @@ export function mistakeText(recording, { move, played, better }) {
   ];
 }
 
+/** @type {(recording: Recording, mistake: Mistake, goTo: (move: number) => void) => HTMLElement} */
+function mistakeLine(recording, mistake, goTo) {
+  const round = el("small", {}, t("sheet.title", { round: mistake.round }));
+  const cost = el("b", { class: "cost" }, `−${percent(mistake.cost, 1)}`);
+  const why = mistake.reasons.map(({ key, count = 0 }) => t(`why.${key}`, { count })).join(" ");
+  const told = [round, cost, mistakeText(recording, mistake), why && el("span", { class: "why" }, why)];
+  return el(
+    "li",
+    {},
+    el("button", { class: "told", onclick: () => goTo(mistake.move) }, told),
+    el("button", { class: "again", "data-act": "practise", "data-move": mistake.move }, t("review.again")),
+  );
+}
+
 /** @type {(recording: Recording, review: Review, goTo: (move: number) => void) => Child} */
 function findings(recording, review, goTo) {
-  const lines = review.mistakes.map((mistake) => {
-    const round = el("small", {}, t("sheet.title", { round: mistake.round }));
-    const cost = el("b", { class: "cost" }, `−${percent(mistake.cost, 1)}`);
-    return el(
-      "li",
-      {},
-      el("button", { onclick: () => goTo(mistake.move) }, round, cost, mistakeText(recording, mistake)),
-    );
-  });
+  const lines = review.mistakes.map((mistake) => mistakeLine(recording, mistake, goTo));
   const list = lines.length ? el("ol", { class: "mistakes" }, lines) : el("p", {}, t("review.flawless"));
+  const rates = review.error_rates;
   return [
     el("div", {}, chart(review, lastFrame(recording).move, goTo), el("small", {}, t("review.estimate"))),
-    el("div", {}, el("h2", {}, t("review.mistakes")), list),
+    el(
+      "div",
+      { class: "parts" },
+      el("section", {}, luckAndPlay(review.seats, seatNames(recording.names))),
+      el("section", {}, el("h2", {}, t("review.mistakes")), list),
+      rates.length > 0 && el("section", {}, el("h2", {}, t("rates.title")), errorRates(rates)),
+    ),
   ];
 }
 
@@ -68,7 +83,7 @@ export function drawWaiting(waiting) {
 }
 
 /** @type {(replay: Replay, goTo: (move: number) => void) => void} */
-export function drawReview({ recording, review, waiting, download }, goTo) {
+export function drawReview({ recording, review, waiting, source }, goTo) {
   const [name] = seatNames(recording.names);
   const title = recording.names[0] === "person" ? t("review.your_chance") : t("review.chance", { name });
   $("#review").hidden = false;
@@ -87,7 +102,7 @@ export function drawReview({ recording, review, waiting, download }, goTo) {
     ),
     !recording.finished && el("p", { class: "problem" }, endOfRecord(recording)),
     el("div", { class: "findings" }, review && findings(recording, review, goTo)),
-    download && el("a", { class: "button", href: download, download: true }, t("download")),
+    source.match && el("a", { class: "button", href: recordLink(source.match), download: true }, t("download")),
   );
   if (!review) drawWaiting(waiting);
 }
