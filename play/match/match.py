@@ -10,6 +10,7 @@ from rummy500.env.rules import all_fields
 from rummy500.play.errors import TableError
 from rummy500.play.match import scenes
 from rummy500.play.match.scenes import PERSON, Json
+from rummy500.play.match.versions import full_name, shown_label, with_version
 
 Gesture = tuple[Move, ...]  # Moves that were made as one, such as a long meld, and are taken back as one.
 
@@ -32,7 +33,7 @@ class Match:
         position: Json | None = None,
     ) -> None:
         self.position = position
-        self.opponent = opponent
+        self.opponent = with_version(opponent)
         self.id = self.revision = 0  # The store sets these.
         self.game = Game(rules, seed) if position is None else Game.from_position(rules, position, seed)
         self._rounds = [_Round(self.game.clone())]
@@ -80,7 +81,7 @@ class Match:
             raise TableError("practice", "A record begins with a deal, so practice from a position has none.")
         if not self.game.over:
             raise TableError("not_over", "A record shows every card, so it comes only when the match is over.")
-        names = ["person"] + [self.opponent] * (self.game.rules.players - 1)
+        names = ["person"] + [full_name(self.opponent)] * (self.game.rules.players - 1)
         moves = [move.action if move.meld is None else move for gesture in self.gestures for move in gesture]
         return MatchRecord.from_moves(self.game.rules, self.game.seed, moves, names)
 
@@ -92,7 +93,7 @@ class Match:
         return {
             "id": self.id,
             "revision": self.revision,
-            "opponent": self.opponent,
+            "opponent": shown_label(self.opponent),
             "practice": self.position is not None,
             "rules": all_fields(game.rules),
             "over": game.over,

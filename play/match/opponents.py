@@ -1,6 +1,7 @@
 """The agents on offer. They are fixed at the start, and a browser knows them only by their labels."""
 
 import contextlib
+import re
 import threading
 from collections.abc import Iterable, Sequence
 from pathlib import PurePath
@@ -11,18 +12,21 @@ from rummy500.agents.adapter import Adapter
 from rummy500.agents.names import agent_name
 from rummy500.env.errors import shown
 from rummy500.play.errors import TableError
+from rummy500.play.match.versions import full_name, shown_label, versioned_names
 
 BASELINES = ("let", "mellem", "svaer")
 LEVELS = (*BASELINES, "champion", "search")
 JUDGE = "champion"  # The one that puts values on moves, for tips and reviews.
 DEFAULT_LEVEL = "mellem"
 MAX_LABEL = 24
+_SHIPPED_SEARCH = re.compile(r"search:\d+:champion-v\d+")
 
 
 class Opponents:
     def __init__(self, own: Iterable[str] = (), networks: Sequence[str] = ()) -> None:
         self._networks = networks
-        self._names = {level: agent_name(level) for level in LEVELS}
+        self._names = {level: full_name(level) for level in LEVELS}
+        self._versions = versioned_names()  # Older ones are not offered, but a match against one goes on.
         self._agents: dict[str, Any] = {}
         self._loading = threading.Lock()
         labels = [self._offer(agent_name(name)) for name in own]
@@ -37,9 +41,10 @@ class Opponents:
     def _offer(self, name: str) -> str:
         if known := self.label_of(name):
             return known
-        label = stem = PurePath(name).name.removesuffix(".safetensors")[-MAX_LABEL:] or "agent"
+        short = PurePath(name).name.removesuffix(".safetensors")[-MAX_LABEL:] or "agent"
+        label = stem = shown_label(name) if _SHIPPED_SEARCH.fullmatch(name) else short
         copies = 1
-        while self._names.setdefault(label, name) != name:
+        while self._versions.get(label, name) != name or self._names.setdefault(label, name) != name:
             copies += 1
             label = f"{stem}-{copies}"
         return label
@@ -48,14 +53,18 @@ class Opponents:
     def labels(self) -> list[str]:
         return list(self._names)
 
+    def can_seat(self, label: str) -> bool:
+        return shown_label(label) in self._names | self._versions
+
     def agent(self, label: object) -> Any:
-        if not isinstance(label, str) or label not in self._names:
+        if not isinstance(label, str) or not self.can_seat(label):
             message = f"The opponent {shown(label)} is not on offer. Start rummy500 play with --agent to add it."
             raise TableError("no_opponent", message, 400)
+        name = (self._names | self._versions)[shown_label(label)]
         with self._loading:
-            if label not in self._agents:
-                self._agents[label] = load_agent(self._names[label], network=self._networks)
-            return self._agents[label]
+            if name not in self._agents:
+                self._agents[name] = load_agent(name, network=self._networks)
+            return self._agents[name]
 
     def turn_of(self, label: str) -> contextlib.AbstractContextManager[object]:
         """Held while an agent thinks. Ours are safe on several threads, but a user's need not be."""

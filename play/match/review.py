@@ -12,6 +12,7 @@ from rummy500.play.errors import TableError
 from rummy500.play.match import scenes
 from rummy500.play.match.reasons import reasons
 from rummy500.play.match.scenes import PERSON, Json
+from rummy500.play.match.versions import shown_label
 
 MAX_MOVES = 20_000
 MISTAKES = 5
@@ -39,7 +40,7 @@ def replay(record: MatchRecord) -> Json:
         raise TableError("no_moves", "This record has no moves to show.", 400)
     return {
         "rules": all_fields(record.rules),
-        "names": record.names,
+        "names": [shown_label(name) for name in record.names],
         "rounds": game.round_scores,
         "frames": frames,
         "finished": game.over,

@@ -24,6 +24,9 @@ _STEPS = (
         "ALTER TABLE matches ADD COLUMN position TEXT",  # JSON: where practice began. NULL for a match that was dealt.
         "ALTER TABLE matches ADD COLUMN decisions INTEGER",  # The person's, by the latest review. NULL before one.
         "ALTER TABLE matches ADD COLUMN mistakes INTEGER",
+        # From here on, an opponent is saved with its version. There was only one before.
+        "UPDATE matches SET opponent = opponent || '-v1' WHERE opponent IN ('champion', 'search')",
+        "UPDATE matches SET opponent = opponent || ':champion-v1' WHERE rtrim(opponent, '0123456789') = 'search:'",
     ],
 )
 FORMAT_VERSION = len(_STEPS)

@@ -12,6 +12,7 @@ from rummy500.play.match.review import Review, game_before
 from rummy500.play.match.scenes import PERSON, Json
 from rummy500.play.match.store import Store, stale
 from rummy500.play.match.tips import tip
+from rummy500.play.match.versions import shown_label
 from rummy500.play.match.warm_up import WarmUp
 
 
@@ -40,8 +41,8 @@ class MatchService:
 
     def retry(self, record: MatchRecord, moves_made: int) -> Match:
         """Practice from a move of a record, against its opponent if that is on offer."""
-        name = record.names[PERSON + 1]
-        opponent = name if name in self.opponents.labels else self.opponents.label_of(name) or JUDGE
+        name = shown_label(record.names[PERSON + 1])
+        opponent = name if self.opponents.can_seat(name) else self.opponents.label_of(name) or JUDGE
         return self.practise(game_before(record, moves_made), opponent)
 
     def review(self, record: MatchRecord, match_id: int | None = None) -> Iterator[Json]:

@@ -16,6 +16,7 @@ from rummy500.play.language import Words
 from rummy500.play.match.match import Match
 from rummy500.play.match.scenes import PERSON, Json
 from rummy500.play.match.schema import FORMAT_VERSION, stored_version, upgrade
+from rummy500.play.match.versions import shown_label
 
 FILE_NAME = "matches.sqlite"
 MAX_ID = 2**63 - 1
@@ -121,14 +122,15 @@ class Store:
             finished,
         )
         in_short = {stored: _rules_in_short(stored) for stored in {line["rules"] for line in lines}}
-        return [line | {"rules": in_short[line["rules"]]} for line in lines]
+        return [_as_shown(line) | {"rules": in_short[line["rules"]]} for line in lines]
 
     def statistics(self) -> list[Json]:
         """Matches finished and won, for each opponent and number of computers."""
-        return self._rows(
+        lines = self._rows(
             "SELECT opponent, computers, count(*) AS played, sum(won) AS won FROM matches "
             f"WHERE {_COUNTED} GROUP BY opponent, computers"
         )
+        return [_as_shown(line) for line in lines]
 
     def save_review(self, match_id: int, decisions: int, mistakes: int) -> None:
         with self._database() as database:
@@ -143,6 +145,10 @@ class Store:
     def _rows(self, query: str, *values: object) -> list[Json]:
         with self._database() as database:
             return [dict(row) for row in database.execute(query, values)]
+
+
+def _as_shown(line: Json) -> Json:
+    return line | {"opponent": shown_label(line["opponent"])}
 
 
 def _rules_in_short(stored: str) -> Json | None:

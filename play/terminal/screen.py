@@ -1,5 +1,6 @@
 """Draws the table in a terminal."""
 
+import re
 from collections.abc import Callable, Iterable
 
 from rich import box
@@ -13,6 +14,7 @@ from rummy500.env.intents.search import JOKER
 from rummy500.play.language import Words
 from rummy500.play.match.scenes import PERSON, Json
 
+_OLDER_VERSION = re.compile(r"(champion|search)-(v\d+)")
 _SEAT_COLOURS = ("yellow", "cyan", "magenta", "green", "blue", "red", "bright_cyan", "bright_magenta")
 
 
@@ -52,6 +54,8 @@ class Screen:
         return Text(" ").join(map(self.card, cards))
 
     def opponent(self, label: str) -> str:
+        if older := _OLDER_VERSION.fullmatch(label):
+            return f"{self.opponent(older[1])} {older[2]}"
         return self.words.get(f"level.{label}", label)
 
     def name(self, state: Json, seat: int) -> Text:

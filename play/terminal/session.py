@@ -52,9 +52,9 @@ class Terminal:
     def _unfinished(self) -> Match | None:
         """The latest match that can go on, and has the rules and opponent that were asked for."""
         opponents = self.service.opponents
-        wanted = [opponents.chosen] if opponents.chosen else opponents.labels
         for line in self.service.store.recent():
-            if not line["finished"] and line["opponent"] in wanted:
+            label = line["opponent"]
+            if not line["finished"] and opponents.can_seat(label) and opponents.chosen in (None, label):
                 try:
                     with self._waiting():
                         match = self.service.store.load(line["id"])
@@ -150,7 +150,8 @@ class Terminal:
                     tip = self.service.tip(self.match, JUDGE)
                 self.screen.tip(tip)
             case "score":
-                for number, points in enumerate(self.match.game.round_scores, 1):
+                first = 1 + (self.match.position or {}).get("round", 0)
+                for number, points in enumerate(self.match.game.round_scores, first):
                     self.screen.say(self.words("sheet.title", round=number), *(f"{each:7}" for each in points))
                 self.screen.statistics(self.service.store.statistics())
             case "help":

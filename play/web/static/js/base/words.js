@@ -33,8 +33,14 @@ export const hasText = (key) => key in texts;
 /** @type {(key: string, fallback: string) => string} */
 export const wordOr = (key, fallback) => texts[key] ?? fallback;
 
-/** @param {string} label */
-export const opponentName = (label) => wordOr(`level.${label}`, label);
+/**
+ * Only an older version has its number in its label.
+ * @param {string} label
+ */
+export function opponentName(label) {
+  const [, level, version] = label.match(/^(champion|search)-(v\d+)$/) ?? [];
+  return version ? `${t(`level.${level}`)} ${version}` : wordOr(`level.${label}`, label);
+}
 
 /** @param {number} points */
 export const plain = (points) => String(points).replace("-", "−");
