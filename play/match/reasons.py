@@ -21,6 +21,7 @@ def reasons(view: View, played: int, better: int) -> list[Json]:
     worse, best = (dict(zip(MOVE_COLUMNS.names, rows[move].tolist(), strict=True)) for move in (played, better))
     may_lay = not (view.rules.quiet_first_turn and view.to_dict()["first_turn"][view.seat])
     found = [*(_gains(worse, best) if may_lay else ()), *_risks(worse, best), *_hand_left(worse, best)]
+    found = found or list(_lesser_facts(worse, best))
     return found[:MOST_REASONS]
 
 
@@ -68,3 +69,22 @@ def _hand_left(played: Facts, better: Facts) -> Iterator[Json]:
         yield {"key": "dead_points", "count": points}
     if played["pile"] and better["stock"] and (cards := round(played["left_size"] - better["left_size"])) > 1:
         yield {"key": "dead_cards", "count": cards}
+
+
+def _partners_held(move: Facts) -> float:
+    return move["card_rank_mates"] + move["card_next_to"] + move["card_near"]
+
+
+def _lesser_facts(played: Facts, better: Facts) -> Iterator[Json]:
+    """For two moves of a kind that nothing weightier tells apart."""
+    if played["discard"] and better["discard"]:
+        if played["pile_partners"] > better["pile_partners"]:
+            yield {"key": "sweetens_pile"}
+        if _partners_held(played) > _partners_held(better):
+            yield {"key": "partners"}
+        if played["card_points"] > better["card_points"]:
+            yield {"key": "higher_card"}
+    if played["joker_to_others"] > better["joker_to_others"] + _CLEARLY_LIKELIER:
+        yield {"key": "safer_joker"}
+    if played["opens_to_others"] > better["opens_to_others"] + _CLEARLY_LIKELIER:
+        yield {"key": "fewer_places"}

@@ -64,6 +64,8 @@ TABLE = {"melds": [{"cards": "4d *5d 6d", "owners": 1}]}
         ("7h 8h 9h kc 2s", {}, "discard 7h", "discard kc", {"key": "breaks_meld"}),
         ("7h 8h kc 2s", {}, "discard 7h", "discard 2s", {"key": "outs", "count": 2}),
         ("qs 3h 8d", {"known": ["", "qc qd 5s"]}, "discard qs", "discard 3h", {"key": "known_cards"}),
+        ("kh ts 6d", {"pile": "qh"}, "discard kh", "discard ts", {"key": "sweetens_pile"}),
+        ("kh 3s 7d", {}, "discard kh", "discard 7d", {"key": "higher_card"}),
         ("as 3h 8d", {}, "discard 3h", "discard as", {"key": "dead_points", "count": 10}),
         ("7h 8h 9h kc", {}, "discard kc", "meld 7h 8h 9h", {"key": "empties_hand"}),
         ("7h 8h 9h kc 2s", {}, "discard kc", "meld 7h 8h 9h", {"key": "scores", "count": 15}),
