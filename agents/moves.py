@@ -52,7 +52,7 @@ def legal_of(views: Array) -> tuple[Array, Array]:
 
 def offsets_of(counts: Array) -> Array:
     offsets = np.zeros(len(counts) + 1, np.int64)
-    np.cumsum(counts, out=offsets[1:])
+    counts.cumsum(out=offsets[1:])
     return offsets
 
 

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -155,7 +156,10 @@ def _conflict(rules: Rules, name: str, other: str, why: str) -> RulesError:
 
 def _looks_like_file(source: str) -> bool:
     is_file = os.path.isfile(source)  # noqa: PTH113 (Path.is_file raises on a name that is too long)
-    return source.strip().lower() not in PRESETS and (is_file or any(c in source for c in "./\\"))
+    is_preset = source.strip().lower() in PRESETS
+    if is_file and is_preset:
+        warnings.warn(f"{source} means the preset. For the file of that name, write .{os.sep}{source}.", stacklevel=1)
+    return not is_preset and (is_file or any(c in source for c in "./\\"))
 
 
 @functools.lru_cache(maxsize=256)

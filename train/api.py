@@ -30,6 +30,7 @@ def train(
         if (error.name or "").partition(".")[0] not in _NEEDED:
             raise
         raise Rummy500Error(
-            f'Training needs {error.name}. Install the train extra: run pip install ".[train]" in a clone.'
+            f'Training needs {error.name}. Install the train extra: run pip install ".[train]" in a clone. '
+            "It has no torch for Intel Macs."
         ) from None
     return start_training(out, config, settings, resume, device, threads, quiet)

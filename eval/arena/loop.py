@@ -1,5 +1,6 @@
 """The one loop that seats agents at many games and plays them."""
 
+import functools
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -196,7 +197,8 @@ class Arena:
     def _ask_built_in(self, adapter: Adapter, rows: Array) -> Array:
         """Its luck comes from the game's own streams, so that no result depends on how games are batched."""
         states = self.games.streams["state"]
-        decisions = self.decisions(rows)
+        # It has no memory and keeps nothing, so it needs neither origins nor a copy of the log.
+        decisions = Decisions(self.rules, mover_views(self.games.records, rows), functools.partial(self.log.take, rows))
         movers = rows, np.minimum(decisions.records["seat"], states.shape[1] - 1)
         decisions.streams = states[movers].view(self.games.streams.dtype)
         actions = adapter.act_decisions(decisions)

@@ -118,3 +118,11 @@ def test_the_kept_samples_still_open():
     assert Rules.load(samples / "house.toml") == EXPECTED
     text = (samples / "position.json").read_text(encoding="utf-8")
     assert Game.from_position(EXPECTED, text).view().duty is not None
+
+
+def test_a_file_with_a_presets_name_gets_a_warning(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("pagat").write_text("target = 200")
+    with pytest.warns(UserWarning, match="For the file of that name"):
+        assert Rules.load("pagat") == Rules.preset("pagat")
+    assert Rules.load("./pagat") == Rules.load(Path("pagat")) == Rules(target=200)

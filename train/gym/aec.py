@@ -41,7 +41,8 @@ class MovesAecEnv(AECEnv):
         }
         self.action_spaces = {agent: spaces.Discrete(layout.slots) for agent in self.possible_agents}
         self.state_space = inner.state_space
-        self._blank = {key: np.zeros_like(part) for key, part in layout.observation_space().sample().items()}
+        blank: dict[str, Any] = layout.observation_space().sample()
+        self._blank = {key: np.zeros_like(part) for key, part in blank.items()}
         self._page_number = 0
         self._page: Page | None = None  # The mover's. None once no move is left to make.
 

@@ -9,7 +9,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from rummy500.agents.names import CHAMPION
+from rummy500.agents.trained.champions import NEWEST
 from rummy500.env.errors import Rummy500Error, shown, whole_number
 from rummy500.train.run import folder as run_folder
 from rummy500.train.run.checkpoint import Checkpoint
@@ -69,7 +69,7 @@ def _final_rows(states: dict[int, Checkpoint], context: Context) -> list[dict[st
         contest = state.best or state.weights, _matches(state), judge_seed(0, SUMMARY_DEALS)
         wins = {
             "against_judge": judge.play(*contest).win_rate,
-            "against_champion": judge.play(*contest, CHAMPION).win_rate,
+            "against_champion": judge.play(*contest, NEWEST).win_rate,
         }
         rows.append({"seed": seed, "decisions": state.decisions} | wins)
     columns = {key: [row[key] for row in rows] for key in rows[0] if key != "seed"}
@@ -94,7 +94,7 @@ def _summarise(folder: Path, states: dict[int, Checkpoint], context: Context) ->
     }
     failures = run_folder.write_all(folder, files)
     table = Table(
-        "seed", "decisions", f"against {first.config.settings.judge}", "against champion", box=box.SIMPLE_HEAD
+        "seed", "decisions", f"against {first.config.settings.judge}", f"against {NEWEST}", box=box.SIMPLE_HEAD
     )
     for column in table.columns[1:]:
         column.justify = "right"

@@ -44,7 +44,7 @@ def repacked(tensors=None, version=1, **changes):
         (lambda: safetensors.numpy.save({"a": np.zeros(3)}), "not a rummy500 weights file"),
         (lambda: (SCORER.parent / "checkpoint.safetensors").read_bytes(), "checkpoint file"),
         (lambda: repacked(version=2), "format 2"),
-        (lambda: repacked(features=2), "feature version 2"),
+        (lambda: repacked(features=99), "feature version 99"),
         (lambda: repacked(rules=[]), "does not match"),
         (lambda: repacked(design={"network": "scorer", "width": 10**6, "depth": 2, "critic_width": 8}), "width"),
         (lambda: repacked({"policy.first": np.zeros((3, 3), np.float32)}), "shape"),

@@ -26,7 +26,7 @@ QUICK = {"games": 256, "judge": "random", "judge_matches": 8, "quiet": True, "th
         ({"learner": "ppo", "decisions": 250_000, "optimizer": "adam"}, "let"),
         ({"learner": "dmc", "decisions": 300_000}, "let"),
         ({"learner": "rollouts", "decisions": 60_000, "opponents": "let"}, "random"),
-        ({"network": "plain", "decisions": 250_000}, "random"),
+        ({"network": "plain", "decisions": 250_000, "optimizer": "adam"}, "random"),
     ],
     ids=["ppo", "adam", "dmc", "rollouts", "plain"],
 )
