@@ -60,7 +60,8 @@ class LookAhead:
         dealer = Dealer(self._networks, self._decision.records, self._stream)
         allowed = rollouts * self._decision.rules.players * _WORK_A_SEAT
         made = 0
-        if self._may_be_slow():
+        if (cards := self._cards_in_reach()) > _USUAL_CARDS:
+            allowed = allowed * _USUAL_CARDS // cards  # Each move of a large hand takes longer to describe.
             tried = self._try_once(dealer.deal(1), tried, _FIRST_DEALS_SHARE * allowed)
             made = len(tried)
         for _ in range(_STAGES):
@@ -76,9 +77,9 @@ class LookAhead:
                 break
         return estimates
 
-    def _may_be_slow(self) -> bool:
+    def _cards_in_reach(self) -> int:
         table = self._decision.records[0]["table"]
-        return bool(table["seats"]["hand_size"].max() + table["pile_size"] > _USUAL_CARDS)
+        return int(table["seats"]["hand_size"].max()) + int(table["pile_size"])
 
     def _try_once(self, game: Array, wanted: Array, allowed: float) -> Array:
         """One deal for as many moves as the work allows, in groups that double. Returns those."""

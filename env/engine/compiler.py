@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, Protocol
 
 import llvmlite
+import llvmlite.binding as llvm
 import numba
 from llvmlite import ir
 from numba.core import codegen, compiler, errors, serialize, sigutils, typed_passes, types, typing, untyped_passes
@@ -78,10 +79,18 @@ class _EntryLibrary(_Library):
         for symbol in _definitions(module):
             if symbol.name not in exported:
                 symbol.linkage = "internal"  # LLVM then knows every caller, and can drop arguments and error checks.
-        builder = self.codegen._pass_builder()
+        builder = _pass_builder(self.codegen._tm)
         builder.getModulePassManager().run(module, builder)
         with _ctrl_c_delayed():
             self._finalize_final_module()
+
+
+def _pass_builder(machine: Any) -> Any:
+    """LLVM's third level and its unrolling of loops cost the first run more than they give the later ones."""
+    options = llvm.create_pipeline_tuning_options(min(numba.config.OPT, 2))
+    options.loop_unrolling = False
+    options.loop_vectorization = bool(numba.config.LOOP_VECTORIZE)
+    return llvm.create_pass_builder(machine, options)
 
 
 def _definitions(module: Any) -> list[Any]:
