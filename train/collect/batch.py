@@ -62,7 +62,8 @@ class Batch(Inputs):
     def only_moves(self, keep: Array) -> "Batch":
         """For scoring just the moves that are marked. `choice` loses its meaning."""
         counts = np.add.reduceat(keep, self.offsets[:-1], dtype=np.int64)
-        return _mapped(self, offsets_of(counts), lambda moves: moves[keep], lambda decisions: decisions)
+        rows = np.flatnonzero(keep)
+        return _mapped(self, offsets_of(counts), lambda moves: moves.take(rows, 0), lambda decisions: decisions)
 
 
 def _mapped(

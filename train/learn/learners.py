@@ -13,6 +13,7 @@ from rummy500.train.settings import Settings
 
 Policy: TypeAlias = Callable[[Batch], Tensor]  # A score for each move, with its gradient.
 
+_NEGLIGIBLE = -7.0  # A move with a lower log probability adds next to nothing to the loss, so PPO does not score it.
 _FINAL_ENTROPY = 0.1  # As a part of the first.
 
 
@@ -38,8 +39,11 @@ class PPO:
 
     def losses(self, policy: Policy, batch: Batch, progress: float) -> dict[str, Tensor]:
         settings = self.settings
+        likely = batch.notes["log_prob"] > _NEGLIGIBLE
+        likely[batch.chosen] = True
+        chosen = likely.cumsum()[batch.chosen] - 1
+        batch = batch.only_moves(likely)
         log_probs = batch.log_softmax(policy(batch))
-        chosen = batch.chosen
         advantages = log_probs.new_tensor(
             (batch.advantages - batch.advantages.mean()) / (batch.advantages.std() + 1e-6)
         )
