@@ -31,8 +31,9 @@ def test_a_whole_match_from_the_first_page_to_its_record(visit, own_server):
     store = Store(own_server.folder)
     agent = load_agent("svaer", seed=1)
     page.get_by_label("Easy").check()
-    page.get_by_role("button", name="Deal").click()
+    page.get_by_role("button", name="Deal").press("Enter")  # After a tap, the first draw could be half a double one.
     page.wait_for_selector(READY)
+    settled(page, 0)
     sheets = 0
     while not (match := store.load(1)).game.over:
         if len(match.game.round_scores) > sheets:
