@@ -3,6 +3,9 @@
 from rummy500.agents.features.columns import Column, Columns
 from rummy500.agents.features.v1.columns import CARDS, FEW, POINTS
 
+GAIN = 0.25
+STAKE = 0.1
+
 # What could come of a hand and the table. Each move has these for what it leaves, and the state for how things stand.
 PROSPECT_COLUMNS = Columns(
     Column("draw_gain", "Expected points that a card from the stock would add to the plan.", 10),
@@ -23,6 +26,37 @@ PROSPECT_COLUMNS = Columns(
     Column("next_takes_points", "That chance, times the pile's points.", POINTS),
     Column("next_takes_melded", "Expected points of the melds of its hidden cards with that pile.", POINTS),
     Column("chance_if_ended", "A formula's chance of winning the match, if the round ended with this hand held."),
+    Column("gain_if_ended", "That chance, less the one before the round.", GAIN),
+    Column("gain_if_caught", "The same, if the next seat went out by laying its hand.", GAIN),
+    Column("gain_if_out", "The same, if the mover laid its plan and was rid of the rest.", GAIN),
+    Column("out_ends_match", "The chance that the match would then be over."),
+    Column("reply_points", "Points of the plan of the next seat's known cards.", POINTS),
+    Column("reply_few", "2 / (the cards that it would then hold + 2)."),
+    Column("reply_top_few", "The same, if it took the top card."),
+    Column("reply_pile_few", "The same, if it took the pile."),
+    Column("reply_pile_burden", "Points that the pile would add to what that plan leaves.", POINTS),
+    Column("reply_goes_out", "One of those three plans leaves it at most one card."),
+)
+
+STANDING_COLUMNS = Columns(
+    Column("own_stake", "What 25 points more would add to the formula's chance.", STAKE),
+    Column("next_stake", "What 25 points more for the next seat would take from it.", STAKE),
+    Column("own_start_gap", "Points that the mover lacked of the target before the round, at most 1,000.", 250),
+    Column("rival_start_gap", "The same for the best of the others.", 250),
+    Column("next_gap", "Points that the next seat would lack if the round ended now, at most 1,000.", 250),
+    Column("begins_next", "The mover begins the next round."),
+    Column("next_hidden_few", "1 / (the next seat's cards that nobody has seen + 1)."),
+    Column("next_draw_gain", "`draw_gain` for the plan of its known cards.", 10),
+    Column("next_draw_goes_out", "Rough chance that it could then go out.", 1 / FEW),
+)
+
+# The critic alone sees these: the change in the formula's chance over the round, with every seat's true hand.
+TRUTH_COLUMNS = Columns(
+    Column("ended", "If the round ended now.", GAIN),
+    Column("mover_out", "If the mover laid its plan and was rid of the rest.", GAIN),
+    Column("next_out", "If the mover laid its plan, and the next seat went out.", GAIN),
+    Column("all_laid", "If all laid their plans and kept the rest.", GAIN),
+    Column("played_on", "If all laid their plans, and the round went on.", GAIN),
 )
 
 RULE_COLUMNS = Columns(

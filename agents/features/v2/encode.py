@@ -8,12 +8,22 @@ from rummy500.agents.features.columns import Columns, write_scaled
 from rummy500.agents.features.v1.encode import FEATURES as VERSION_1
 from rummy500.agents.features.v1.encode import Workings
 from rummy500.agents.features.v1.encode import encode as encode_old
-from rummy500.agents.features.v1.estimates import stored_plan
-from rummy500.agents.features.v2.columns import CONTEXT_COLUMNS, PROSPECT_COLUMNS, RULE_COLUMNS
+from rummy500.agents.features.v1.estimates import quick_plan, stored_plan
+from rummy500.agents.features.v1.race import win_chance
+from rummy500.agents.features.v2.columns import CONTEXT_COLUMNS, PROSPECT_COLUMNS, RULE_COLUMNS, STANDING_COLUMNS
+from rummy500.agents.features.v2.critic import HIDDEN_SIZE, encode_hidden
 from rummy500.agents.features.v2.evidence import CLUES, write_evidence
-from rummy500.agents.features.v2.prospects import chance_if_ended, write_draw, write_pairs, write_pile, write_threat
+from rummy500.agents.features.v2.prospects import write_draw, write_pairs, write_pile, write_threat
+from rummy500.agents.features.v2.replies import (
+    Replies,
+    plan_replies,
+    replies_to_discard,
+    write_next_draw,
+    write_replies,
+)
+from rummy500.agents.features.v2.standing import write_endings, write_standing
 from rummy500.agents.hands.planner import Offer, Plan, move_points, offer_after, offer_for
-from rummy500.env.engine.actions import DRAW_STOCK, hand_after, is_discard, is_draw, spent
+from rummy500.env.engine.actions import ACTIONS, DRAW_STOCK, hand_after, is_discard, is_draw, spent
 from rummy500.env.engine.cards import BOARD_BITS, Cards, load, minus, plus
 from rummy500.env.engine.intrinsics import scratch
 from rummy500.env.engine.jit import entry, kernel
@@ -25,8 +35,12 @@ _PROSPECT_FACTORS = PROSPECT_COLUMNS.factors
 _PROSPECT_SIZE = PROSPECT_COLUMNS.size
 _RULES = RULE_COLUMNS.raw
 _RULE_FACTORS = RULE_COLUMNS.factors
+_STANDING = STANDING_COLUMNS.raw
+_STANDING_FACTORS = STANDING_COLUMNS.factors
 _OLD_MOVE = VERSION_1.moves.size
 _OLD_STATE = VERSION_1.state.size
+_RULES_AT = _OLD_STATE + PROSPECT_COLUMNS.size
+_STANDING_AT = _RULES_AT + RULE_COLUMNS.size
 
 
 class _Situation(NamedTuple):
@@ -36,35 +50,49 @@ class _Situation(NamedTuple):
     plan: Plan
     offer: Offer
     pile: Cards
+    with_pile: Plan  # Of the hand and the pile together.
+    replies: Replies
     laid: int  # Points that the move has laid.
 
 
 @kernel
-def _write_prospects(table: Record, situation: _Situation, estimates: Record, pairs: Array, out: Array) -> None:
-    hand, plan, offer, pile, laid = situation
+def _write_prospects(table: Record, at: _Situation, before: float, estimates: Record, pairs: Array, out: Array) -> None:
     raw = scratch(1, _PROSPECTS)[0]
     for column in range(_PROSPECT_SIZE):
         raw.values[column] = 0
-    write_draw(table, hand, plan, offer, estimates.in_stock[:], raw)
-    write_pile(table, hand, plan, offer, pile, estimates, raw)
-    write_threat(table, offer, pile, pairs, estimates, raw)
-    raw.chance_if_ended = chance_if_ended(table, hand, laid, estimates)
+    write_draw(table, at.hand, at.plan, at.offer, estimates.in_stock[:], raw)
+    write_pile(table, plus(at.hand, at.pile), at.plan, at.with_pile, estimates, raw)
+    write_threat(table, at.offer, at.pile, pairs, estimates, raw)
+    write_endings(table, at.hand, at.plan, at.laid, before, estimates, raw)
+    write_replies(table, estimates.next_seat, at.replies, raw)
     write_scaled(raw.values[:], _PROSPECT_FACTORS, out)
 
 
 @kernel
-def _after(table: Record, now: _Situation, action: int, plan: Plan) -> _Situation:
-    """`plan` is that of the hand after the move."""
+def _situation(table: Record, hand: Cards, plan: Plan, offer: Offer, laid: int, next_seat: int) -> _Situation:
+    """With the pile as it is."""
+    pile = load(table.pile_cards)
+    with_pile = quick_plan(table.rules, plus(hand, pile), offer)
+    return _Situation(hand, plan, offer, pile, with_pile, plan_replies(table, next_seat, offer, as_int(0)), laid)
+
+
+@kernel
+def _after(table: Record, now: _Situation, action: int, plan: Plan, next_seat: int) -> _Situation:
+    """`plan` is that of the hand after the move. A draw or a discard only moves cards between hand and pile."""
     if action == DRAW_STOCK:
         return now
     if is_draw(action):
-        taken = pile_top(table, draw_depth(table, action))
-        return _Situation(plus(now.hand, taken), plan, now.offer, minus(now.pile, taken), now.laid)
+        depth = draw_depth(table, action)
+        taken = pile_top(table, depth)
+        pile = minus(now.pile, taken)
+        replies = plan_replies(table, next_seat, now.offer, depth)
+        return _Situation(plus(now.hand, taken), plan, now.offer, pile, now.with_pile, replies, now.laid)
     hand = hand_after(now.hand, action)
     if is_discard(action):
-        return _Situation(hand, plan, now.offer, plus(now.pile, spent(action)), now.laid)
+        replies = replies_to_discard(table, next_seat, now.replies, now.offer, as_int(ACTIONS[action].card))
+        return _Situation(hand, plan, now.offer, plus(now.pile, spent(action)), now.with_pile, replies, now.laid)
     laid = move_points(table.rules, action, now.offer.own_jokers)
-    return _Situation(hand, plan, offer_after(table.rules, now.offer, action), now.pile, laid)
+    return _situation(table, hand, plan, offer_after(table.rules, now.offer, action), laid, next_seat)
 
 
 @kernel
@@ -78,6 +106,14 @@ def _write_rules(rules: Record, out: Array) -> None:
     write_scaled(raw.values[:], _RULE_FACTORS, out)
 
 
+@kernel
+def _write_standing(table: Record, estimates: Record, out: Array) -> None:
+    raw = scratch(1, _STANDING)[0]
+    write_standing(table, estimates, raw)
+    write_next_draw(table, estimates, raw)
+    write_scaled(raw.values[:], _STANDING_FACTORS, out)
+
+
 @entry
 def _add_columns(views: Array, workings: Workings, offsets: Array, actions: Array, states: Array, moves: Array) -> None:
     pairs = scratch(BOARD_BITS, np.float32)
@@ -85,13 +121,15 @@ def _add_columns(views: Array, workings: Workings, offsets: Array, actions: Arra
         table = views[i].table
         estimates = workings.estimates[i]
         offer = offer_for(table, as_int(table.player))
-        now = _Situation(load(views[i].hand), stored_plan(estimates.plan), offer, load(table.pile_cards), as_int(0))
+        now = _situation(table, load(views[i].hand), stored_plan(estimates.plan), offer, as_int(0), estimates.next_seat)
+        before = win_chance(table, as_int(table.player))
         write_pairs(table, now.hand.once | now.pile.once, estimates, pairs)
-        _write_prospects(table, now, estimates, pairs, states[i][_OLD_STATE:])
-        _write_rules(table.rules, states[i][_OLD_STATE + _PROSPECT_SIZE :])
+        _write_prospects(table, now, before, estimates, pairs, states[i][_OLD_STATE:])
+        _write_rules(table.rules, states[i][_RULES_AT:])
+        _write_standing(table, estimates, states[i][_STANDING_AT:])
         for row in range(offsets[i], offsets[i + 1]):
-            after = _after(table, now, actions[row], stored_plan(workings.plans[row]))
-            _write_prospects(table, after, estimates, pairs, moves[row][_OLD_MOVE:])
+            after = _after(table, now, actions[row], stored_plan(workings.plans[row]), estimates.next_seat)
+            _write_prospects(table, after, before, estimates, pairs, moves[row][_OLD_MOVE:])
 
 
 def encode(views: Array, chances: Array, offsets: Array, actions: Array, states: Array, moves: Array) -> None:
@@ -102,9 +140,13 @@ def encode(views: Array, chances: Array, offsets: Array, actions: Array, states:
 FEATURES = VERSION_1._replace(
     version=2,
     moves=Columns(*VERSION_1.moves.columns, *PROSPECT_COLUMNS.columns),
-    state=Columns(*VERSION_1.state.columns, *PROSPECT_COLUMNS.columns, *RULE_COLUMNS.columns),
+    state=Columns(
+        *VERSION_1.state.columns, *PROSPECT_COLUMNS.columns, *RULE_COLUMNS.columns, *STANDING_COLUMNS.columns
+    ),
     context=Columns(*VERSION_1.context.columns, *CONTEXT_COLUMNS.columns),
     clues=CLUES,
+    hidden_size=HIDDEN_SIZE,
     write_evidence=write_evidence,
     encode=encode,
+    encode_hidden=encode_hidden,
 )

@@ -2,10 +2,7 @@
 
 import math
 
-import numpy as np
-
 from rummy500.agents.features.v1.estimates import mass, pair_chance, quick_plan
-from rummy500.agents.features.v1.race import race_chance
 from rummy500.agents.hands.outs import outs, partners
 from rummy500.agents.hands.planner import Offer, Plan, usable_cards
 from rummy500.env.engine.actions import is_meld
@@ -21,13 +18,12 @@ from rummy500.env.engine.cards import (
     single,
     size_of,
 )
-from rummy500.env.engine.intrinsics import lowest, scratch
+from rummy500.env.engine.intrinsics import lowest
 from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.melds import lay_offs
-from rummy500.env.engine.state import MAX_SEATS, Array, Record, as_int
+from rummy500.env.engine.state import Array, Record
 
 _UNLIKELY = 0.01  # Expected copies in the stock, below which a card is not tried.
-_HAND_DOUBT = 10.0  # Points by which a guess at the hidden hands may be off.
 _MELD_CARDS = 3
 
 
@@ -66,14 +62,10 @@ def write_draw(table: Record, hand: Cards, plan: Plan, offer: Offer, in_stock: A
 
 
 @kernel
-def write_pile(
-    table: Record, hand: Cards, plan: Plan, offer: Offer, pile: Cards, estimates: Record, out: Record
-) -> None:
-    """What the pile would give the mover, if it is still there at its next turn."""
+def write_pile(table: Record, both: Cards, plan: Plan, with_pile: Plan, estimates: Record, out: Record) -> None:
+    """What the pile would give the mover, if it is still there at its next turn. `both` is the hand and the pile."""
     rules = table.rules
-    both = plus(hand, pile)
     melding = outs(rules, both.once)
-    with_pile = quick_plan(rules, both, offer)
     out.later_pile = melding & both.once != 0 or (both.jokers > 0 and partners(rules, both.once) & both.once != 0)
     out.later_pile_gain = with_pile.points - plan.points
     out.later_pile_burden = points_of(rules, with_pile.left) - points_of(rules, plan.left)
@@ -119,17 +111,3 @@ def write_threat(table: Record, offer: Offer, pile: Cards, pairs: Array, estimat
     out.next_takes = 1 - none
     out.next_takes_points = (1 - none) * points_of(rules, pile)
     out.next_takes_melded = melded
-
-
-@kernel
-def chance_if_ended(table: Record, hand: Cards, laid: int, estimates: Record) -> float:
-    """After the mover has laid so many points more, and holds this hand."""
-    rules = table.rules
-    mover = as_int(table.player)
-    scores = scratch(MAX_SEATS, np.float64)
-    for index in range(rules.players):
-        seat = table.seats[index]
-        held = points_of(rules, hand) - laid if index == mover else estimates.hand_points[index]
-        scores[index] = seat.score + seat.laid - seat.penalty - held
-    scores[mover] += rules.going_out_bonus * (size_of(hand) == 0)
-    return race_chance(rules, scores, mover, _HAND_DOUBT)

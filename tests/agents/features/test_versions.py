@@ -11,6 +11,7 @@ import safetensors.numpy
 from rummy500.agents import Decisions, load_agent, move_features
 from rummy500.agents.features.columns import Column, Columns
 from rummy500.agents.features.v1.columns import HAND_COLUMNS
+from rummy500.agents.features.v2.columns import TRUTH_COLUMNS
 from rummy500.agents.features.versions import FEATURE_SETS
 from rummy500.agents.trained.champions import champion_weights
 from rummy500.agents.trained.networks import Networks
@@ -74,16 +75,40 @@ def test_weights_move_to_a_later_version_without_changing_their_play():
     assert after == pytest.approx(before, abs=1e-3)
 
 
-def test_version_2_looks_one_draw_ahead():
+def version_2_values(position):
+    """Gives the unscaled value of a move's column. Both seats have melded, and 4H 5H 6H are on the table."""
     melds = [{"cards": ["4H", "5H", "6H"], "owners": [0, 0, 0]}]
-    position = {"hands": [["KC", "KS", "2D"], ["9S"]], "pile": ["KD", "8C"], "melds": melds, "phase": "play"}
-    features = move_features(Game.from_position(Rules(jokers=0), position | {"opened": [True, True]}).view(), 2)
+    table = {"melds": melds, "phase": "play", "opened": [True, True]}
+    features = move_features(Game.from_position(Rules(jokers=0), table | position).view(), 2)
 
     def value(move, name):
         row = features.actions.tolist().index(action_id(move))
         column = features.move_names.index(name)
         return features.moves[row, column] * FEATURE_SETS[2].moves.scales[column]
 
+    return value
+
+
+def test_version_2_sees_which_moves_let_the_next_seat_go_out():
+    hands = [["7H", "3H", "KC", "2D"], ["8H", "QS"]]
+    value = version_2_values({"hands": hands, "known": [[], hands[1]], "pile": ["9C"]})
+    moves = "lay 7H high", "discard 7H", "lay 3H low", "discard 3H", "discard KC"
+    assert [value(move, "reply_goes_out") for move in moves] == [1, 1, 0, 0, 0]
+    assert [value(move, "reply_points") for move in moves] == pytest.approx([5, 0, 0, 0, 0])
+
+
+@pytest.mark.parametrize(("scores", "wins"), [([490, 400], True), ([400, 490], False)])
+def test_version_2_sees_what_going_out_would_do_to_the_match(scores, wins):
+    melds = [{"cards": ["4H", "5H", "6H"], "owners": [0, 0, 0]}, {"cards": ["QC", "QD", "QH"], "owners": [1, 1, 1]}]
+    value = version_2_values({"hands": [["7H", "KC"], ["2S"]], "pile": ["9C"], "melds": melds, "scores": scores})
+    assert value("lay 7H high", "out_ends_match") > 0.7
+    assert (value("lay 7H high", "gain_if_out") > 0.05) == wins
+    assert (value("lay 7H high", "gain_if_out") < -0.05) != wins
+    assert value("lay 7H high", "gain_if_caught") < value("lay 7H high", "gain_if_out")
+
+
+def test_version_2_looks_one_draw_ahead():
+    value = version_2_values({"hands": [["KC", "KS", "2D"], ["9S"]], "pile": ["KD", "8C"]})
     unseen = 52 - 3 - 2 - 3
     # 3H and 7H are laid off. The king of hearts makes a meld only beside a card to close with.
     assert value("discard 2D", "draw_gain") == pytest.approx(2 * 5 / unseen)
@@ -109,7 +134,10 @@ def tables():
             kept = len(earlier) * (columns.names[: len(earlier)] == earlier)
             found[f"{title}, {'added in ' * bool(kept)}version {number}"] = table(columns, kept)
             earlier = columns.names
-    return found | {"The critic's hands": table(HAND_COLUMNS)}
+    return found | {
+        "The critic's hands": table(HAND_COLUMNS),
+        "The critic's endings, added in version 2": table(TRUTH_COLUMNS),
+    }
 
 
 def test_the_manual_has_the_declared_columns():
