@@ -45,8 +45,8 @@ installs: $(VENV)/.dev
 
 # Trains the shipped agent anew: see docs/champion.md.
 champion: $(VENV)/.train
-	$(BIN)/rummy500 train --config train/recipes/stage-1.toml --out runs/champion-stage-1
-	$(BIN)/rummy500 train --config train/recipes/stage-2.toml --out runs/champion-stage-2 \
+	$(BIN)/rummy500 train --config train/recipes/champion-v1/stage-1.toml --out runs/champion-stage-1
+	$(BIN)/rummy500 train --config train/recipes/champion-v1/stage-2.toml --out runs/champion-stage-2 \
 		--init runs/champion-stage-1/last.safetensors
 	$(BIN)/python train/recipes/average.py runs/champion.safetensors \
 		runs/champion-stage-1/last.safetensors runs/champion-stage-2/last.safetensors

@@ -105,5 +105,5 @@ def greedy(scorer: Scorer):
 
 def score(agent, args: argparse.Namespace) -> None:
     """Training against Svær alone exploits its habits, so the wins against it flatter. The champion's are the check."""
-    for opponent in ("svaer", "champion"):
+    for opponent in ("svaer", "champion-v1"):
         print(evaluate(agent, opponent, matches=args.matches, seed=args.seed))

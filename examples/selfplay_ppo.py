@@ -184,7 +184,7 @@ def main() -> None:
     torch.manual_seed(args.seed)
     torch.set_num_threads(1)  # The network is too small to gain from more.
     agent = train(args)
-    for opponent in ("svaer", "champion"):
+    for opponent in ("svaer", "champion-v1"):
         print(evaluate(agent, opponent, matches=args.matches, seed=args.seed))
 
 

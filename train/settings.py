@@ -35,6 +35,7 @@ class Settings:
     minibatches: Annotated[int, _between(1, 4096), "Gradient steps an update."] = 32
     optimizer: Annotated[Literal["adam", "muon"], "Muon leaves biases and output layers to Adam."] = "muon"
     learning_rate: Annotated[float, _between(1e-8, 1), "Adam's, at the start. Muon's is a multiple of it."] = 2e-3
+    weight_decay: Annotated[float, _between(0, 1), "Of the layers that Muon steps, as a multiple of its rate."] = 0.0
     entropy: Annotated[float, _between(0, 10), "PPO's entropy bonus, at the start. It falls to a tenth."] = 0.02
     clip: Annotated[float, _between(0.001, 10), "PPO's clipping range."] = 0.2
     gae_lambda: Annotated[float, _between(0, 1), "The lambda of returns and advantages."] = 0.7

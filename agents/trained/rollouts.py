@@ -110,14 +110,21 @@ def roll_out(
 
 def _judge(networks: Networks, rules: Rules, games: Array, rollouts: Array) -> tuple[Array, Array]:
     """A round that is over has its result. In the others, the critic says what is still to come."""
-    everyone = np.arange(len(games), dtype=np.int64)
     margin = rollouts["margin"].copy()
-    chance = win_chances(rules, games, everyone)[everyone, rollouts["seat"]]
-    rows = everyone[rollouts["state"] == AT_DRAW]
+    chance = np.empty_like(margin)
+    scored = np.flatnonzero(rollouts["state"] == SCORED)
+    chance[scored] = win_chances(rules, games, scored)[np.arange(len(scored)), rollouts["seat"][scored]]
+    running = np.flatnonzero(rollouts["state"] == AT_DRAW)
+    margin[running], chance[running] = movers_values(networks, rules, games, running)
+    return margin, chance
+
+
+def movers_values(networks: Networks, rules: Rules, games: Array, rows: Array) -> tuple[Array, Array]:
+    """For the mover in each of these games: the round's expected margin, and the chance of winning the match."""
+    before = win_chances(rules, games, rows)[np.arange(len(rows)), games["table"]["player"][rows]]
     state = networks.state(mover_views(games, rows))
     values = networks.values(networks.critic_inputs(state, games, rows)).astype(np.float64)
-    margin[rows] = values[:, MARGIN_VALUE] / MARGIN_SCALE
     # One round can hardly move a chance by twice the spread of the whole match, whatever the critic says.
-    reach = 2 * np.sqrt(chance[rows] * (1 - chance[rows]))
-    chance[rows] += np.clip(values[:, CHANCE_VALUE] / CHANCE_SCALE, -reach, reach)
-    return margin, chance.clip(0, 1)
+    reach = 2 * np.sqrt(before * (1 - before))
+    gain = np.clip(values[:, CHANCE_VALUE] / CHANCE_SCALE, -reach, reach)
+    return values[:, MARGIN_VALUE] / MARGIN_SCALE, (before + gain).clip(0, 1)

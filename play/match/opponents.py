@@ -10,6 +10,7 @@ from typing import Any
 from rummy500.agents import load_agent
 from rummy500.agents.adapter import Adapter
 from rummy500.agents.names import agent_name
+from rummy500.agents.trained.champions import CHAMPIONS
 from rummy500.env.errors import shown
 from rummy500.play.errors import TableError
 from rummy500.play.match.versions import full_name, shown_label, versioned_names
@@ -19,7 +20,7 @@ LEVELS = (*BASELINES, "champion", "search")
 JUDGE = "champion"  # The one that puts values on moves, for tips and reviews.
 DEFAULT_LEVEL = "mellem"
 MAX_LABEL = 24
-_SHIPPED_SEARCH = re.compile(r"search:\d+:champion-v\d+")
+_SHIPPED_SEARCH = re.compile(r"(search:\d+:)champion-v\d+")
 
 
 class Opponents:
@@ -42,7 +43,10 @@ class Opponents:
         if known := self.label_of(name):
             return known
         short = PurePath(name).name.removesuffix(".safetensors")[-MAX_LABEL:] or "agent"
-        label = stem = shown_label(name) if _SHIPPED_SEARCH.fullmatch(name) else short
+        if search := _SHIPPED_SEARCH.fullmatch(name):
+            short = shown_label(name)
+            self._versions |= {shown_label(search[1] + older): search[1] + older for older in CHAMPIONS[:-1]}
+        label = stem = short
         copies = 1
         while self._versions.get(label, name) != name or self._names.setdefault(label, name) != name:
             copies += 1

@@ -29,8 +29,8 @@ def orthogonalised(matrices: Tensor) -> Tensor:
 class Muon(torch.optim.Optimizer):
     """torch has its own from 2.9, but that works in bfloat16, which is slow on most CPUs."""
 
-    def __init__(self, parameters: list[nn.Parameter]) -> None:
-        super().__init__(parameters, {"lr": 0.0})
+    def __init__(self, parameters: list[nn.Parameter], weight_decay: float = 0.0) -> None:
+        super().__init__(parameters, {"lr": 0.0, "weight_decay": weight_decay})
 
     @torch.no_grad()
     def step(self, closure: None = None) -> None:  # type: ignore[override]
@@ -39,6 +39,7 @@ class Muon(torch.optim.Optimizer):
             if parameter.grad is not None:
                 momentum = self.state[parameter].setdefault("momentum", torch.zeros_like(parameter))
                 momentum.lerp_(parameter.grad, 1 - _MOMENTUM)
+                parameter.mul_(1 - group["lr"] * group["weight_decay"])
                 parameter.sub_(orthogonalised(parameter.grad.lerp(momentum, _MOMENTUM)), alpha=group["lr"])
 
 
@@ -49,13 +50,13 @@ def _suits_muon(parameter: nn.Parameter) -> bool:
 class Optimizer:
     """Steps some of a model's parameters, which are named as in its weights."""
 
-    def __init__(self, parameters: dict[str, nn.Parameter], muon: bool) -> None:
+    def __init__(self, parameters: dict[str, nn.Parameter], muon: bool, weight_decay: float = 0.0) -> None:
         self.parameters = parameters
         matrices = [parameter for parameter in parameters.values() if muon and _suits_muon(parameter)]
         rest = [parameter for parameter in parameters.values() if not (muon and _suits_muon(parameter))]
         self._parts: list[tuple[torch.optim.Optimizer, float]] = []  # Each with its multiple of the rate.
         if matrices:
-            self._parts.append((Muon(matrices), MUON_RATE))
+            self._parts.append((Muon(matrices, weight_decay), MUON_RATE))
         if rest:
             self._parts.append((torch.optim.Adam(rest, eps=1e-6, fused=True), 1.0))
         self._states = {id(p): part.state[p] for part, _ in self._parts for p in part.param_groups[0]["params"]}

@@ -12,10 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from rummy500.agents import load_agent
-from rummy500.agents.moves import best_moves
-from rummy500.agents.trained.chance import win_chances
 from rummy500.agents.trained.networks import Networks
-from rummy500.agents.trained.values import CHANCE_SCALE, CHANCE_VALUE
+from rummy500.agents.trained.rollouts import movers_values, policy_actions
 from rummy500.env import Rules
 from rummy500.env.engine.state import DRAW, Array
 from rummy500.env.engine.streams import derive_seeds, new_streams
@@ -36,17 +34,13 @@ def said_and_won(networks: Networks, rules: Rules) -> tuple[Array, Array]:
     arena.run()
     moments = []
     while len(rows := (~arena.ended).nonzero()[0]):
-        decisions = arena.decisions(rows)
-        inputs = networks.inputs(decisions)
-        drawing = games["table"]["phase"][rows] == DRAW
-        seats = decisions.seat[drawing]
-        values = networks.values(networks.critic_inputs(inputs.state[drawing], games, rows[drawing]))
-        before = win_chances(rules, games, rows[drawing])[np.arange(len(seats)), seats]
-        moments.append((rows[drawing], seats, before + values[:, CHANCE_VALUE] / CHANCE_SCALE))
-        arena.play(rows, inputs.actions[best_moves(networks.policy.scores(inputs), inputs.offsets)])
+        drawing = rows[games["table"]["phase"][rows] == DRAW]
+        _, chances = movers_values(networks, rules, games, drawing)
+        moments.append((drawing, games["table"]["player"][drawing], chances))
+        arena.play(rows, policy_actions(networks, arena.decisions(rows)))
         arena.run()
     matches, seats, said = map(np.concatenate, zip(*moments, strict=True))
-    return said.clip(0, 1), games["table"]["winner"][matches] == seats
+    return said, games["table"]["winner"][matches] == seats
 
 
 def main(agent: str, out: str) -> None:

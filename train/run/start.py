@@ -4,9 +4,9 @@ import dataclasses
 
 import torch
 
-from rummy500.agents.names import CHAMPION, agent_name, named_weights
+from rummy500.agents.names import CHAMPION, agent_name
 from rummy500.agents.plugins import shown_class
-from rummy500.agents.trained.champions import CHAMPIONS
+from rummy500.agents.trained.champions import CHAMPIONS, champion_weights
 from rummy500.agents.trained.weights import Weights, load_weights, with_features
 from rummy500.env import Game, Rummy500Error
 from rummy500.eval.arena.seating import seated
@@ -37,11 +37,20 @@ def first_checkpoint(config: Config, code: UserCode) -> Checkpoint:
 
 def _initial_weights(config: Config) -> Weights:
     name = config.settings.init
-    start = named_weights(agent_name(name)) if name.strip().lower() in (CHAMPION, *CHAMPIONS) else load_weights(name)
-    start = with_features(start, config.design.features)
-    same = start.design.shapes(start.rules[0].players) == config.design.shapes(config.tables[0].players)
-    if not same or start.design.features != config.design.features:
-        design = dataclasses.asdict(start.design)
-        needed = " ".join(f"--{key.replace('_', '-')} {shown_class(str(value))}" for key, value in design.items())
-        raise Rummy500Error(f"{name} has another shape. Use {needed}, and for a plain network its --players.")
-    return start
+    candidates = [with_features(weights, config.design.features) for weights in _named(name)]
+    for start in candidates:
+        same = start.design.shapes(start.rules[0].players) == config.design.shapes(config.tables[0].players)
+        if same and start.design.features == config.design.features:
+            return start
+    design = dataclasses.asdict(candidates[0].design)
+    needed = " ".join(f"--{key.replace('_', '-')} {shown_class(str(value))}" for key, value in design.items())
+    raise Rummy500Error(f"{name} has another shape. Use {needed}, and for a plain network its --players.")
+
+
+def _named(name: str) -> list[Weights]:
+    """`champion` is any version, the newest first, so that settings written for an older one's shape still work."""
+    plain = name.strip().lower()
+    if plain not in (CHAMPION, *CHAMPIONS):
+        return [load_weights(name)]
+    version = agent_name(name)
+    return [champion_weights(each) for each in (reversed(CHAMPIONS) if plain == CHAMPION else [version])]

@@ -87,12 +87,13 @@ def test_an_old_save_means_the_first_version_also_once_there_is_a_second(tmp_pat
 
 
 @pytest.mark.parametrize("rollouts", [64, DEFAULT_ROLLOUTS, 100_000])
-def test_an_old_save_against_a_search_of_ones_own_size_goes_on(tmp_path, loaded, rollouts):
+@pytest.mark.parametrize("version", ["", ":champion-v1"])
+def test_an_old_save_against_a_search_of_ones_own_size_goes_on(tmp_path, loaded, rollouts, version):
     old_saves(tmp_path, f"search:{rollouts}")
     name = f"search:{rollouts}:champion-v1"
-    service = MatchService(Store(tmp_path), Opponents([name]))
+    service = MatchService(Store(tmp_path), Opponents([f"search:{rollouts}{version}"]))
     let_the_computer_move(service, service.store.load(2))
-    assert set(loaded) == {name}
+    assert loaded[-1] == name
 
 
 def test_a_users_agent_cannot_take_a_versions_label(loaded):

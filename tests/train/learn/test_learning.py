@@ -14,7 +14,7 @@ from rummy500.eval import evaluate
 from rummy500.train import train
 from rummy500.train.learn.belief import belief_logits, belief_loss
 from rummy500.train.learn.model import Model
-from rummy500.train.learn.optimizers import orthogonalised
+from rummy500.train.learn.optimizers import Muon, orthogonalised
 
 QUICK = {"games": 256, "judge": "random", "judge_matches": 8, "quiet": True, "threads": 1}
 
@@ -114,3 +114,12 @@ def test_muons_step_keeps_the_gradients_directions_and_evens_out_their_sizes(sha
     diagonal = sizes.diagonal(dim1=-2, dim2=-1)
     assert np.allclose(sizes, torch.diag_embed(diagonal), atol=1e-3)
     assert 0.6 < diagonal.min() < diagonal.max() < 1.3
+
+
+def test_weight_decay_shrinks_a_matrix_by_its_share_of_the_rate():
+    matrix = torch.nn.Parameter(torch.ones(8, 8))
+    matrix.grad = torch.zeros(8, 8)
+    muon = Muon([matrix], weight_decay=0.5)
+    muon.param_groups[0]["lr"] = 0.1
+    muon.step()
+    assert torch.allclose(matrix, torch.full((8, 8), 0.95))

@@ -21,6 +21,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from rummy500.agents import load_agent
 from rummy500.agents.nets.tensor_file import checksum
+from rummy500.agents.trained.champions import CHAMPIONS, champion_weights
 from rummy500.cli.main import rummy500
 from rummy500.env import Rules, Rummy500Error
 from rummy500.env.files import read_settings
@@ -28,6 +29,7 @@ from rummy500.train import train
 from rummy500.train.run import folder as run_folder
 from rummy500.train.run.config import make_config
 from rummy500.train.run.group import Group
+from rummy500.train.run.start import first_checkpoint
 from rummy500.train.run.update import Updater
 from rummy500.train.run.user_code import UserCode
 from rummy500.train.stopping import StopRequest
@@ -149,6 +151,13 @@ def test_other_files_and_other_trainers_are_left_alone(run, tmp_path):
         train(run, resume=True)
 
 
+@pytest.mark.parametrize("version", CHAMPIONS)
+def test_a_run_starts_from_the_champion_that_has_its_shape(version):
+    weights = champion_weights(version)
+    config = make_config(dataclasses.asdict(weights.design) | {"init": "champion"})
+    assert checksum(first_checkpoint(config, UserCode()).weights.tensors) == checksum(weights.tensors)
+
+
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
@@ -188,7 +197,9 @@ def test_settings_as_people_save_them(tmp_path):
     assert make_config(read_settings(tmp_path / "s.toml")) == expected
 
 
-@pytest.mark.parametrize("recipe", sorted((ROOT / "train" / "recipes").glob("*.toml")), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "recipe", sorted((ROOT / "train" / "recipes").rglob("*.toml")), ids=lambda path: f"{path.parent.name}-{path.stem}"
+)
 def test_the_recipes_are_valid(recipe):
     assert make_config(read_settings(recipe)).settings.decisions > 0
 
