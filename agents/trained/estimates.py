@@ -10,14 +10,17 @@ import numpy as np
 from rummy500.env.engine.state import Array
 
 # In an even match, as chances of winning. They shrink as the match is decided, and with them all differences.
-_SCORE_WORTH = 0.001  # What a point of the policy's score stands for.
-_SCORE_DOUBT = 0.004  # How far a move's true value usually is from that.
-_CRITIC_DOUBT = 0.003  # The critic's error, which more deals do not remove.
-_USUAL_SPREAD = 0.03  # Of the difference between two moves on one deal.
+_USUAL_SPREAD = 0.04  # Of the difference between two moves on one deal.
 _POINT_WORTH = 0.0016
 
+# As shares of a move's own spread, since a move that changes more can also be more wrong.
+# They are fitted to longer rollouts with the true hands, in the champion's self-play.
+_SCORE_WORTH = 0.02  # What a point of the policy's score stands for.
+_SCORE_DOUBT = 0.11  # How far a move's true value usually is from that.
+_CRITIC_DOUBT = 0.08  # The critic's error, which more deals do not remove.
+
 _SPREAD_DEALS = 2  # The usual spread counts as so many deals.
-_SURPRISE_ERRORS = 2  # A difference this far from the policy's opinion shows that the opinion is worth little.
+_SURPRISE_ERRORS = 2.5  # A difference this far from the policy's opinion shows that the opinion is worth little.
 _LEAST_STAKE = 0.02  # So that points still decide where the match is all but decided.
 
 
@@ -51,8 +54,9 @@ class Evidence:
         scale = max(stake, _LEAST_STAKE)
         points = margin - margin[:, :1]
         gains = chance - chance[:, :1] + (scale - stake) * _POINT_WORTH * points
-        expected = -scale * _SCORE_WORTH * self._gaps
-        weight, error = _trust(gains, expected, scale)
+        spread = _spread(gains, scale * _USUAL_SPREAD)
+        expected = -_SCORE_WORTH * spread * self._gaps
+        weight, error = _trust(gains, expected, spread)
         gain = weight * _mean(gains) + (1 - weight) * expected
         point_gain = weight * _mean(points) + (1 - weight) * expected / (scale * _POINT_WORTH)
         error[0] = 0
@@ -64,13 +68,18 @@ def _mean(columns: Array) -> Array:
     return np.nansum(columns, axis=0) / np.isfinite(columns).sum(axis=0).clip(min=1)
 
 
-def _trust(gains: Array, expected: Array, scale: float) -> tuple[Array, Array]:
+def _spread(gains: Array, usual: float) -> Array:
+    """Each move's standard deviation over the deals. With few deals it stays near the usual one."""
+    freedom = (np.isfinite(gains).sum(axis=0) - 1).clip(min=0)
+    squares = np.nansum((gains - _mean(gains)) ** 2, axis=0)
+    return np.sqrt((squares + _SPREAD_DEALS * usual**2) / (freedom + _SPREAD_DEALS))
+
+
+def _trust(gains: Array, expected: Array, spread: Array) -> tuple[Array, Array]:
     """The weight of each move's mean gain beside what was expected, by their precisions, and the error that is left."""
     deals = np.isfinite(gains).sum(axis=0)
-    mean = _mean(gains)
-    squares = np.nansum((gains - mean) ** 2, axis=0) + _SPREAD_DEALS * (scale * _USUAL_SPREAD) ** 2
-    noise = squares / (deals + _SPREAD_DEALS - 1) / deals.clip(min=1) + (scale * _CRITIC_DOUBT) ** 2
-    surprise = ((mean - expected) ** 2 - _SURPRISE_ERRORS**2 * noise).clip(min=0) * (deals > 0)
-    doubt = (scale * _SCORE_DOUBT) ** 2 + surprise
+    noise = spread**2 * (1 / deals.clip(min=1) + _CRITIC_DOUBT**2)
+    surprise = ((_mean(gains) - expected) ** 2 - _SURPRISE_ERRORS**2 * noise).clip(min=0) * (deals > 0)
+    doubt = (_SCORE_DOUBT * spread) ** 2 + surprise
     weight = doubt / (doubt + noise) * (deals > 0)
     return weight, np.sqrt((1 - weight) * doubt)

@@ -15,7 +15,7 @@ from rummy500.env.engine.state import Array
 _FAVOURITES = 4
 _SCORE_GAP = 6.0  # A move that the policy scores further below its best is no favourite.
 _STAGES = 2  # Between them, the moves that are clearly behind are dropped.
-_DROP_ERRORS = 2.0
+_DROP_ERRORS = 2.0  # What is clearly behind, where every move's value is wanted.
 _ROLLOUTS_AT_ONCE = 512  # Their games then stay in the processor's cache.
 _WORK_A_SEAT = 17  # Allowed for each rollout: about twice what one takes from a usual hand.
 _FIRST_DEALS_SHARE = 0.4  # Of the work. Moves that do not fit into it are not tried.
@@ -43,7 +43,7 @@ class LookAhead:
 
     def advice(self, rollouts: int, tried: Array | None = None) -> Advice:
         """Spend about so many rollouts on the moves at these places, or on all. Others are valued by their scores."""
-        estimates = self._explore(rollouts, np.arange(len(self.actions)) if tried is None else tried)
+        estimates = self._explore(rollouts, np.arange(len(self.actions)) if tried is None else tried, _DROP_ERRORS)
         best = int(estimates.chance.argmax())
         errors = np.hypot(estimates.error, estimates.error[best])
         errors[best] = 0
@@ -53,10 +53,17 @@ class LookAhead:
         advice.points = self._by_action(estimates.points)
         return advice
 
+    def best_action(self, rollouts: int) -> int:
+        """The best of the favourites. Only a move that leads the policy's own after the first stage gets a second."""
+        favourites = self.favourites()
+        if len(favourites) == 1:
+            return int(self.actions[0])
+        return int(self.actions[self._explore(rollouts, favourites, drop_errors=0).chance.argmax()])
+
     def _by_action(self, numbers: Array) -> dict[int, float]:
         return dict(sorted(zip(self.actions.tolist(), numbers.tolist(), strict=True)))
 
-    def _explore(self, rollouts: int, tried: Array) -> Estimates:
+    def _explore(self, rollouts: int, tried: Array, drop_errors: float) -> Estimates:
         dealer = Dealer(self._networks, self._decision.records, self._stream)
         allowed = rollouts * self._decision.rules.players * _WORK_A_SEAT
         made = 0
@@ -72,7 +79,7 @@ class LookAhead:
                 self._evidence.add(tried, *self._roll_out(dealer.deal(min(at_once, deals - done)), tried))
             made += max(deals, 0) * len(tried)
             estimates = self._evidence.estimates()
-            tried = _still_in_question(estimates, tried)
+            tried = _still_in_question(estimates, tried, drop_errors)
             if len(tried) == 1:
                 break
         return estimates
@@ -103,7 +110,7 @@ class LookAhead:
         return outcomes.chance.reshape(len(games), -1), outcomes.margin.reshape(len(games), -1)
 
 
-def _still_in_question(estimates: Estimates, tried: Array) -> Array:
+def _still_in_question(estimates: Estimates, tried: Array, drop_errors: float) -> Array:
     """The policy's favourite always is, since the others are measured against it."""
-    hope = estimates.chance[tried] + _DROP_ERRORS * estimates.error[tried]
+    hope = estimates.chance[tried] + drop_errors * estimates.error[tried]
     return tried[(hope >= estimates.chance.max()) | (tried == 0)]

@@ -32,7 +32,5 @@ class SearchAgent(ScorerAgent):
         actions = np.empty(len(decisions), np.int64)
         for index in range(len(decisions)):
             look_ahead = LookAhead(self.networks, decisions.take(np.array([index])), streams[index : index + 1])
-            favourites = look_ahead.favourites()
-            clear = len(favourites) == 1
-            actions[index] = look_ahead.actions[0] if clear else look_ahead.advice(self._rollouts, favourites).action
+            actions[index] = look_ahead.best_action(self._rollouts)
         return actions
