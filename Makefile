@@ -6,7 +6,7 @@ NODE_BIN := .ci/page/node_modules/.bin
 PACKAGES := env agents eval train play cli
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo play test installs champion proof lowest lint lint-page links webkit
+.PHONY: demo play test installs champion champion-v1 proof lowest lint lint-page links webkit
 
 demo: $(VENV)/.train
 	run=runs/demo-$$(date +%Y%m%d-%H%M%S) && \
@@ -43,12 +43,17 @@ lowest:
 installs: $(VENV)/.dev
 	$(BIN)/python .ci/check_install.py $(ARGS)
 
-# Trains the shipped agent anew: see docs/champion.md.
+# Trains the shipped agents anew: see docs/champion.md.
 champion: $(VENV)/.train
+	$(BIN)/rummy500 train --config train/recipes/champion-v2/stage-1.toml --out runs/champion-v2-stage-1
+	$(BIN)/rummy500 train --config train/recipes/champion-v2/stage-2.toml --out runs/champion-v2 \
+		--init runs/champion-v2-stage-1/last.safetensors
+
+champion-v1: $(VENV)/.train
 	$(BIN)/rummy500 train --config train/recipes/champion-v1/stage-1.toml --out runs/champion-stage-1
 	$(BIN)/rummy500 train --config train/recipes/champion-v1/stage-2.toml --out runs/champion-stage-2 \
 		--init runs/champion-stage-1/last.safetensors
-	$(BIN)/python train/recipes/average.py runs/champion.safetensors \
+	$(BIN)/python train/recipes/average.py runs/champion-v1.safetensors \
 		runs/champion-stage-1/last.safetensors runs/champion-stage-2/last.safetensors
 
 lint: $(VENV)/.dev links lint-page

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rummy500.agents.trained.weights import Weights, load_weights
 
-CHAMPIONS = ("champion-v1",)
+CHAMPIONS = ("champion-v1", "champion-v2")
 NEWEST = CHAMPIONS[-1]
 
 

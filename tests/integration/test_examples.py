@@ -23,7 +23,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 def test_an_example_learns_in_seconds_and_is_scored(script, steps):
     command = [sys.executable, EXAMPLES / f"{script}.py", "--steps", str(steps), "--matches", "100"]
     output = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=True).stdout
-    wins = {name: float(rate) for rate, name in re.findall(r"won ([\d.]+)% .* against (\w+)", output)}
+    wins = {name: float(rate) for rate, name in re.findall(r"won ([\d.]+)% .* against ([\w-]+)", output)}
     assert list(wins) == ["svaer", "champion-v1"]
     assert wins["svaer"] > 15  # An untrained network wins next to none.
 

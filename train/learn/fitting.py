@@ -41,10 +41,9 @@ class Fitter:
         muon = settings.optimizer == "muon"
         trained = {name: parameter for name, parameter in model.named_parameters() if parameter.requires_grad}
         policy = {name: parameter for name, parameter in trained.items() if name.startswith("policy.")}
+        rest = {name: parameter for name, parameter in trained.items() if name not in policy}
         self._policy = Optimizer(policy, muon, settings.weight_decay)
-        self._critic = Optimizer(
-            {name: trained[name] for name in trained if name not in policy}, muon, settings.weight_decay
-        )
+        self._critic = Optimizer(rest, muon, settings.weight_decay)
 
     def optimizer_state(self) -> dict[str, Array]:
         return self._policy.state() | self._critic.state()

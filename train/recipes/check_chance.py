@@ -21,7 +21,7 @@ from rummy500.env.files import write_atomically
 from rummy500.env.rules import PRESETS
 from rummy500.eval.arena.loop import Arena
 
-MATCHES = 1000
+MATCHES = 3000
 SEED = 2026
 FIFTHS = 5
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -21,28 +22,38 @@ from rummy500.env.game import game_records
 from rummy500.train import train
 
 ROOT = Path(__file__).parents[3]
-GOLDEN = ROOT / "tests" / "data" / "formats" / "features-1.safetensors"
+SAMPLES = ROOT / "tests" / "data" / "formats"
 MANUAL = ROOT / "docs" / "features.md"
 
 
-def golden_games():
-    stored = json.loads(safetensors.numpy.load_file(GOLDEN)["games"].tobytes())
+def golden_values(version):
+    return safetensors.numpy.load_file(SAMPLES / f"features-{version}.safetensors")
+
+
+def golden_games(version):
+    stored = json.loads(golden_values(version)["games"].tobytes())
     return [Game.from_position(Rules.from_dict(each["rules"]), each["position"]) for each in stored]
 
 
-def test_version_1_gives_the_values_and_moves_of_the_first_release():
-    golden = safetensors.numpy.load_file(GOLDEN)
-    champion = load_agent("champion-v1")
-    found = {name: [] for name in golden if name not in ("games", "search")}
-    for game in golden_games():
+def values_today(version):
+    """The features in the golden games, and the moves of the champion that reads them."""
+    champion = load_agent(f"champion-v{version}")
+    found = defaultdict(list)
+    for game in golden_games(version):
         view = game.view()
         inputs = champion.networks.inputs(Decisions.from_views([view]))
         found["moves"].append(inputs.moves)
         found["critic"].append(champion.networks.critic_inputs(inputs.state, game_records(game), np.zeros(1, np.int64)))
-        found["moves_without_belief"].append(move_features(view).moves)
+        found["moves_without_belief"].append(move_features(view, version).moves)
         found["champion"].append([champion.act(view)])
-    for name, parts in found.items():  # Other processors round the belief a little differently.
-        np.testing.assert_allclose(np.concatenate(parts), golden[name], atol=1e-4, err_msg=name)
+    return {name: np.concatenate(parts) for name, parts in found.items()}
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_version_gives_the_values_and_moves_that_it_was_released_with(version):
+    golden = golden_values(version)
+    for name, values in values_today(version).items():  # Other processors round the belief a little differently.
+        np.testing.assert_allclose(values, golden[name], atol=1e-4, err_msg=name)
     assert golden["moves"].any(axis=0).all() and golden["critic"].any(axis=0).all()
 
 
@@ -69,7 +80,7 @@ def test_another_version_lives_beside_the_first(monkeypatch, tmp_path):
 
 def test_weights_move_to_a_later_version_without_changing_their_play():
     old = champion_weights("champion-v1")
-    decisions = Decisions.from_views([game.view() for game in golden_games() if game.rules == Rules()])
+    decisions = Decisions.from_views([game.view() for game in golden_games(1) if game.rules == Rules()])
     before, after = (Networks(weights).scores(decisions) for weights in (old, with_features(old, 2)))
     assert with_features(old, 2).design.features == 2
     assert after == pytest.approx(before, abs=1e-3)
@@ -104,7 +115,7 @@ def test_version_2_sees_what_going_out_would_do_to_the_match(scores, wins):
     assert value("lay 7H high", "out_ends_match") > 0.7
     assert (value("lay 7H high", "gain_if_out") > 0.05) == wins
     assert (value("lay 7H high", "gain_if_out") < -0.05) != wins
-    assert value("lay 7H high", "gain_if_caught") < value("lay 7H high", "gain_if_out")
+    assert (value("lay 7H high", "gain_if_caught") > 0) == wins
 
 
 def test_version_2_looks_one_draw_ahead():

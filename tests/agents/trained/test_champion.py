@@ -9,7 +9,8 @@ import pytest
 
 import rummy500.agents
 from rummy500.agents import batch_move_features, load_agent, move_features
-from rummy500.env import BatchEnv, Game, Rules, action_id
+from rummy500.agents.trained.champions import CHAMPIONS
+from rummy500.env import BatchEnv, Game, Rules, View, action_id, action_name
 from rummy500.env.rules import PRESETS
 from rummy500.eval import evaluate
 
@@ -73,8 +74,37 @@ def test_features_mean_what_their_names_say():
     assert value("discard KC", "next_pair") > 0 == value("discard 2D", "next_pair")
 
 
-def test_the_champion_beats_svaer():
-    assert evaluate("champion", "svaer", matches=600, seed=5).ci95[0] > 0.75
+@pytest.mark.parametrize("name", CHAMPIONS)
+def test_the_champion_beats_svaer(name):
+    assert evaluate(name, "svaer", matches=600, seed=5).ci95[0] > 0.75
+
+
+def turn(agent, game):
+    """The names of the mover's moves, up to its discard."""
+    seat = game.view().seat
+    moves = []
+    while not moves or not moves[-1].startswith("discard"):
+        action = agent.act(game.view(seat))
+        moves.append(action_name(action))
+        game.apply(action)
+    return moves
+
+
+@pytest.mark.parametrize("name", ["champion", "search"])
+def test_it_keeps_the_card_that_it_took_for_a_run(name):
+    game = Game(seed=32)
+    assert sorted(game.view().hand) == sorted(["KC", "KH", "KS", "5D", "7D", "JD", "*"])
+    assert game.view().pile[-1] == "4D"
+    assert turn(load_agent(name, 0), game)[-1] == "discard JD"
+
+
+@pytest.mark.parametrize("name", ["champion", "search"])
+def test_it_melds_before_a_hand_of_one_card_goes_out(name):
+    melds = [{"cards": cards, "owners": [1, 1, 1]} for cards in (["KC", "KD", "KH"], ["3C", "4C", "5C"])]
+    seen = {"hand": "5D 6D 8D 9H 6S 8S 9S *", "pile": "2C QH 4H", "hand_sizes": [8, 1], "phase": "play"}
+    view = View.from_dict(seen | {"melds": melds})
+    assert action_name(load_agent("champion-v1").act(view)) == "discard 6S"
+    assert action_name(load_agent(name, 0).act(view)).startswith("meld")
 
 
 @pytest.mark.parametrize("name", ["champion", "search:400"])

@@ -11,7 +11,7 @@ from rummy500.eval import evaluate, luck_and_skill
 from rummy500.eval.review.luck import deal_luck, draw_luck
 
 NETWORKS = load_agent("champion").networks
-POSITION = {"hands": [["7H", "8H", "KC", "2D"], ["KS", "4C", "9D", "JH"]], "pile": ["QC"]}
+POSITION = {"hands": [["AH", "AS", "8H", "KC", "2D"], ["KS", "4C", "9D", "JH"]], "pile": ["QC"]}
 
 
 def with_top_card(card, players=2):
@@ -26,7 +26,7 @@ def test_a_draws_luck_averages_zero_over_the_stock_and_a_joker_is_lucky():
     stock = with_top_card("*").position()["stock"]
     points = np.array([draw_luck(NETWORKS, with_top_card(card), rng)[0, 0] for card in stock])
     assert abs(points.mean()) < 3 * points.std() / len(points) ** 0.5 and points.std() > 3
-    assert points[stock.index("*")] > 15 and points[stock.index("9H")] > 0 > np.median(points)
+    assert points[stock.index("*")] > 15 and points[stock.index("AD")] > 0 > np.median(points)
 
 
 def test_one_seats_luck_is_the_others_bad_luck():

@@ -145,13 +145,15 @@ def test_a_tip_selects_its_cards_and_can_be_played(at):
 
 
 def test_a_tips_order_and_figures_agree_where_the_champion_overrules_svaer(at):
-    champion, svaer = load_agent("champion"), load_agent("svaer", 0)
+    champion = load_agent("champion")
+    svaer = load_agent("svaer", 0)
 
     def overruled(game):
         if not 2 <= len(legal(game, "discard.*")) == len(game.legal_actions()) <= 5:
             return False
         advice = champion.advise(game.view())
-        return not advice.is_close(svaer.act(game.view())) and sum(map(advice.is_close, advice.values)) > 1
+        svaers = {svaer.act(game.view()) for _ in range(1000)}  # Its choice has some chance in it.
+        return not any(map(advice.is_close, svaers)) and sum(map(advice.is_close, advice.values)) > 1
 
     page, _ = at(overruled)
     page.get_by_role("button", name="Menu").click()
