@@ -116,6 +116,8 @@ def test_version_2_sees_what_going_out_would_do_to_the_match(scores, wins):
     assert (value("lay 7H high", "gain_if_out") > 0.05) == wins
     assert (value("lay 7H high", "gain_if_out") < -0.05) != wins
     assert (value("lay 7H high", "gain_if_caught") > 0) == wins
+    if wins:  # Being caught is reckoned with more doubt, which lifts it slightly where the match is lost either way.
+        assert value("lay 7H high", "gain_if_caught") < value("lay 7H high", "gain_if_out")
 
 
 def test_version_2_looks_one_draw_ahead():

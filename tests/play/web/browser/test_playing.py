@@ -151,8 +151,9 @@ def test_a_tips_order_and_figures_agree_where_the_champion_overrules_svaer(at):
     def overruled(game):
         if not 2 <= len(legal(game, "discard.*")) == len(game.legal_actions()) <= 5:
             return False
-        advice = champion.advise(game.view())
-        svaers = {svaer.act(game.view()) for _ in range(1000)}  # Its choice has some chance in it.
+        view = game.view()
+        advice = champion.advise(view)
+        svaers = {svaer.act(view) for _ in range(1000)}  # Its choice has some chance in it.
         return not any(map(advice.is_close, svaers)) and sum(map(advice.is_close, advice.values)) > 1
 
     page, _ = at(overruled)
