@@ -33,7 +33,7 @@ class Settings:
     games: Annotated[int, _between(1, 100_000), "Games played side by side in each process."] = 1024
     steps: Annotated[int, _between(1, 1024), "Moves in each game between updates."] = 32
     minibatches: Annotated[int, _between(1, 4096), "Gradient steps an update."] = 32
-    optimizer: Annotated[Literal["adam", "muon"], "Muon leaves biases and output layers to Adam."] = "muon"
+    optimizer: Annotated[Literal["adam", "muon"], "With the dmc learner, the default is adam."] = "muon"
     learning_rate: Annotated[float, _between(1e-8, 1), "Adam's, at the start. Muon's is a multiple of it."] = 2e-3
     weight_decay: Annotated[float, _between(0, 1), "Of the layers that Muon steps, as a multiple of its rate."] = 0.0
     entropy: Annotated[float, _between(0, 10), "PPO's entropy bonus, at the start. It falls to a tenth."] = 0.02

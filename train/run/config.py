@@ -77,11 +77,17 @@ def make_config(values: Mapping[str, Any]) -> Config:
         network=_own_or_class("network", settings.network, NETWORKS),
         learner=_own_or_class("learner", settings.learner, LEARNERS),
     )
-    if settings.network == PLAIN and "belief" not in values:
-        settings = dataclasses.replace(settings, belief=False)
-    config = Config(settings, *zip(*tables, strict=True))
+    config = Config(_with_suited_defaults(settings, values), *zip(*tables, strict=True))
     _check_together(config)
     return config
+
+
+def _with_suited_defaults(settings: Settings, given: Collection[str]) -> Settings:
+    if settings.network == PLAIN and "belief" not in given:
+        settings = dataclasses.replace(settings, belief=False)
+    if settings.learner == "dmc" and "optimizer" not in given:
+        settings = dataclasses.replace(settings, optimizer="adam")  # With Muon it often learns nothing.
+    return settings
 
 
 def _own_or_class(what: str, name: str, ours: Collection[str]) -> str:

@@ -20,23 +20,23 @@ QUICK = {"games": 256, "judge": "random", "judge_matches": 8, "quiet": True, "th
 
 
 @pytest.mark.parametrize(
-    ("settings", "opponent", "least"),
+    ("settings", "opponent"),
     [
-        ({"learner": "ppo", "decisions": 100_000}, "let", 0.5),
-        ({"learner": "ppo", "decisions": 250_000, "optimizer": "adam"}, "let", 0.5),
-        ({"learner": "dmc", "decisions": 300_000}, "let", 0.2),  # It varies much with the seed and the processor.
-        ({"learner": "rollouts", "decisions": 60_000, "opponents": "let"}, "random", 0.5),
-        ({"network": "plain", "decisions": 250_000, "optimizer": "adam"}, "random", 0.5),
+        ({"learner": "ppo", "decisions": 100_000}, "let"),
+        ({"learner": "ppo", "decisions": 250_000, "optimizer": "adam"}, "let"),
+        ({"learner": "dmc", "decisions": 500_000}, "let"),
+        ({"learner": "rollouts", "decisions": 60_000, "opponents": "let"}, "random"),
+        ({"network": "plain", "decisions": 250_000, "optimizer": "adam"}, "random"),
     ],
     ids=["ppo", "adam", "dmc", "rollouts", "plain"],
 )
-def test_training_learns(tmp_path, settings, opponent, least):
+def test_training_learns(tmp_path, settings, opponent):
     train(tmp_path / "before", **QUICK, **settings | {"decisions": 1, "learning_rate": 1e-8})
     train(tmp_path / "after", **QUICK, **settings)
     before, after = (
         evaluate(tmp_path / name / "last.safetensors", opponent, matches=200, seed=1) for name in ("before", "after")
     )
-    assert after.ci95[0] > max(before.ci95[1], least)
+    assert after.ci95[0] > max(before.ci95[1], 0.5)
 
 
 def examples_of(games, model):

@@ -189,6 +189,14 @@ def test_an_empty_settings_file_is_refused(tmp_path):
         train(tmp_path / "run", tmp_path / "s.toml", **TINY, decisions=1)
 
 
+@pytest.mark.parametrize(
+    ("values", "optimizer"),
+    [({}, "muon"), ({"learner": "DMC"}, "adam"), ({"learner": "dmc", "optimizer": "muon"}, "muon")],
+)
+def test_the_default_optimizer_suits_the_learner(values, optimizer):
+    assert make_config(values).settings.optimizer == optimizer
+
+
 def test_settings_as_people_save_them(tmp_path):
     (tmp_path / "s.toml").write_bytes(
         b'\xef\xbb\xbfLearner = "DMC"\r\n\r\nWin-Weight = 1\r\n[House]\r\nWRAP = True\r\n'
