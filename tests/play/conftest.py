@@ -1,3 +1,5 @@
+import functools
+
 import pytest
 
 from rummy500.agents import load_agent
@@ -9,6 +11,12 @@ from rummy500.play.match.service import MatchService
 from rummy500.play.match.store import Store
 from rummy500.play.web.access import Access
 from rummy500.play.web.app import create_app
+
+
+@pytest.fixture(autouse=True)
+def seeded_opponents(monkeypatch):
+    """At a real table they have no seed, so a test would meet another match on each run."""
+    monkeypatch.setattr("rummy500.play.match.opponents.load_agent", functools.partial(load_agent, seed=0))
 
 
 @pytest.fixture
