@@ -1,6 +1,7 @@
 """Fits the chance of winning to the outcomes of self-play. Usage: python chance.py AGENT OUT
 
-A match is many rounds, so each table's rounds are played once and then drawn at random into matches to any target.
+Two players' matches are played out, since there the agent's play depends much on the score. At larger tables, it is
+close enough to play rounds once and then draw them at random into matches to any target.
 """
 
 import sys
@@ -13,16 +14,21 @@ from rummy500.agents.nets.mlp import MlpShape
 from rummy500.agents.nets.tensor_file import pack
 from rummy500.agents.trained.chance import FILE_FORMAT, FILE_KIND, chance_inputs
 from rummy500.env import Game, Rules
-from rummy500.env.engine.state import Array
+from rummy500.env.engine.episodes import ROUND
+from rummy500.env.engine.state import MATCH_OVER, NOBODY, Array
+from rummy500.env.engine.streams import derive_seeds, new_streams
 from rummy500.env.files import write_atomically
 from rummy500.env.rules import PRESETS
 from rummy500.eval import playout
+from rummy500.eval.arena.loop import Arena
+from rummy500.eval.arena.seating import seated
 from rummy500.train.learn.networks import Mlp
 
 SEAT_ROUNDS = 5000  # Played at each table, as rounds × seats.
-MATCHES = 1500  # Drawn for each table and target.
+DRAWN_MATCHES = 4000  # For each table and target.
+PLAYED_MATCHES = 600
 TARGETS = (100, 250, 500, 500, 500, 1000)
-STEPS = 2500
+STEPS = 15_000
 TABLES_A_STEP = 6
 STATES_A_TABLE = 512
 HOUSE_RULES: tuple[dict[str, Any], ...] = (
@@ -45,7 +51,7 @@ def played_rounds(rules: Rules, agent: str, rng: np.random.Generator) -> Array:
 
 def drawn_matches(rules: Rules, rounds: Array, rng: np.random.Generator) -> list[Array]:
     """Every state between two rounds of matches that get a winner: guessed logits, inputs, and that winner."""
-    drawn = rounds[rng.integers(len(rounds), size=(MATCHES, rules.max_rounds))]
+    drawn = rounds[rng.integers(len(rounds), size=(DRAWN_MATCHES, rules.max_rounds))]
     turns = (np.arange(rules.players) - np.arange(rules.max_rounds)[:, None]) % rules.players
     points = np.take_along_axis(drawn, turns[None], axis=2)
     after = points.cumsum(axis=1)
@@ -57,9 +63,33 @@ def drawn_matches(rules: Rules, rounds: Array, rng: np.random.Generator) -> list
     return [*chance_inputs(rules, (after - points)[match, finished], finished), winner]
 
 
+def played_matches(rules: Rules, agent: str, rng: np.random.Generator) -> list[Array]:
+    """As `drawn_matches`, from the agent's own matches."""
+    seed = int(rng.integers(2**63))
+    seeds = derive_seeds(seed, PLAYED_MATCHES)
+    arena = Arena(rules, [seated(agent, rules, 0)], new_streams(seed, PLAYED_MATCHES).reshape(-1, 1), ROUND)
+    tables = arena.games.records["table"]
+    running = np.arange(PLAYED_MATCHES, dtype=np.int64)
+    arena.start(running, seeds)
+    states = []
+    while len(running):
+        states.append((running, tables["seats"]["score"][running, : rules.players], tables["round"][running]))
+        arena.run()
+        running = running[tables["phase"][running] != MATCH_OVER]
+        arena.go_on(running, seeds[running])
+    match, scores, finished = map(np.concatenate, zip(*states, strict=True))
+    winner = tables["winner"][match].astype(np.int64)
+    won = winner != NOBODY
+    return [*chance_inputs(rules, scores[won].astype(np.float64), finished[won]), winner[won]]
+
+
 def examples_of(rules: Rules, agent: str, rng: np.random.Generator) -> list[torch.Tensor]:
-    rounds = played_rounds(rules, agent, rng)
-    parts = [drawn_matches(Rules.load(rules, target=target), rounds, rng) for target in TARGETS]
+    with_targets = [Rules.load(rules, target=target) for target in TARGETS]
+    if rules.players == 2:
+        parts = [played_matches(table, agent, rng) for table in with_targets]
+    else:
+        rounds = played_rounds(rules, agent, rng)
+        parts = [drawn_matches(table, rounds, rng) for table in with_targets]
     return [torch.from_numpy(np.concatenate(arrays)) for arrays in zip(*parts, strict=True)]
 
 

@@ -22,7 +22,7 @@ from rummy500.env.rules import PRESETS
 from rummy500.eval.arena.loop import Arena
 
 MATCHES = 3000
-SEED = 2026
+SEED = 2030
 FIFTHS = 5
 
 
