@@ -26,7 +26,8 @@ def reasons(view: View, played: int, better: int) -> list[Json]:
 
 
 def _empties_hand(move: Facts) -> bool:
-    return bool(move["goes_out"] or (move["can_go_out"] and not move["left_jokers"] and not move["discard"]))
+    cards_left = move["left_size"] + move["stock"]  # The features leave out the card that the stock will give.
+    return bool(move["goes_out"] or (cards_left <= 1 and not move["left_jokers"] and not move["discard"]))
 
 
 def _gains(played: Facts, better: Facts) -> Iterator[Json]:

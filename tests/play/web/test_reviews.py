@@ -70,6 +70,7 @@ TABLE = {"melds": [{"cards": "4d *5d 6d", "owners": 1}]}
         ("7h 8h 9h kc", {}, "discard kc", "meld 7h 8h 9h", {"key": "empties_hand"}),
         ("7h 8h 9h kc 2s", {}, "discard kc", "meld 7h 8h 9h", {"key": "scores", "count": 15}),
         ("3c 4c kh 9s", {"phase": "draw"}, "draw stock", "draw top", {"key": "lays_more", "count": 15}),
+        ("7h 8h 9h kc", {"phase": "draw", "pile": "th"}, "draw stock", "draw top", {"key": "empties_hand"}),
         ("3d 7c kh 9s", {"phase": "draw"}, "draw top", "draw stock", {"key": "nothing_to_lay"}),
     ],
 )
@@ -77,6 +78,13 @@ def test_a_reason_is_a_fact_about_the_two_moves(hand, more, played, better, expe
     view = View.from_dict({"hand": hand, "pile": "2c", "hand_sizes": [len(hand.split()), 5], "phase": "play"} | more)
     assert reasons(view, action_id(played), action_id(better))[0] == expected
     assert expected not in reasons(view, action_id(better), action_id(played))
+
+
+@pytest.mark.parametrize("hand", ["kh", "7h 8h 9h kc"])
+def test_a_reason_counts_the_card_that_the_stock_will_give(hand):
+    sizes = [len(hand.split()), 5]
+    view = View.from_dict({"hand": hand, "pile": "2c 5s jd 3d 3s 3h", "hand_sizes": sizes, "phase": "draw"})
+    assert {"key": "empties_hand"} not in reasons(view, action_id("draw pile"), action_id("draw stock"))
 
 
 def test_every_reason_has_a_text():
