@@ -22,7 +22,7 @@ QUICK = {"games": 256, "judge": "random", "judge_matches": 8, "quiet": True, "th
 @pytest.mark.parametrize(
     ("settings", "opponent"),
     [
-        ({"learner": "ppo", "decisions": 100_000}, "let"),
+        ({"learner": "ppo", "decisions": 200_000}, "let"),
         ({"learner": "ppo", "decisions": 250_000, "optimizer": "adam"}, "let"),
         ({"learner": "dmc", "decisions": 500_000}, "let"),
         ({"learner": "rollouts", "decisions": 60_000, "opponents": "let"}, "random"),
