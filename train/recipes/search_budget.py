@@ -11,9 +11,9 @@ import numpy as np
 
 from rummy500.agents import load_agent
 from rummy500.env import Game, Rules
+from rummy500.eval.stats.intervals import Z
 
 BUDGETS = (32, 64, 128, 256, 512)
-Z_95 = 1.96
 
 
 def main(matches: int) -> None:
@@ -37,7 +37,7 @@ def main(matches: int) -> None:
             game.apply(usual)
     points = 100 * gained / game.rules.players
     for budget, gains, spent in zip(BUDGETS, points.T, seconds, strict=True):
-        error = Z_95 * gains.std(ddof=1) / np.sqrt(matches)
+        error = Z * gains.std(ddof=1) / np.sqrt(matches)
         print(
             f"{budget}: {gains.mean():+.1f} ± {error:.1f} points of chance a match, {spent / seconds[0]:.1f}× the time"
         )
