@@ -9,9 +9,9 @@ from rummy500.agents.interface import AnyAgent, BuiltInAgent
 from rummy500.agents.plugins import described
 from rummy500.env.engine.state import Array
 from rummy500.env.errors import IllegalActionError, Rummy500Error
-from rummy500.env.refusals import checked_action
+from rummy500.env.games.game import View
+from rummy500.env.games.refusals import checked_action
 from rummy500.env.rules import Rules
-from rummy500.env.view import View
 
 
 class AgentError(Rummy500Error):

@@ -9,16 +9,16 @@ import numpy as np
 from rummy500.agents.features.packed import MoveFeatures, encode
 from rummy500.agents.features.versions import feature_set
 from rummy500.agents.moves import legal_of, mover_records, rows_of
+from rummy500.env.compiling.jit import entry
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.cards import load
-from rummy500.env.engine.jit import entry
-from rummy500.env.engine.observe import write_observation
 from rummy500.env.engine.state import Array
 from rummy500.env.errors import Rummy500Error
-from rummy500.env.history import MoveLog, checked_history_length
-from rummy500.env.observation import observation_size
+from rummy500.env.games.game import View, view_from_records, view_history
+from rummy500.env.games.history import MoveLog, checked_history_length
+from rummy500.env.observations.layout import observation_size
+from rummy500.env.observations.write import write_observation
 from rummy500.env.rules import Rules
-from rummy500.env.view import View, view_from_records, view_history
 
 
 class Origins(NamedTuple):

@@ -11,8 +11,8 @@ from rummy500.agents.decisions import Decisions, decision_of
 from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import new_streams
 from rummy500.env.errors import checked_seed
+from rummy500.env.games.game import View
 from rummy500.env.rules import Rules
-from rummy500.env.view import View
 
 
 @runtime_checkable

@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from rummy500.env.compiling.intrinsics import scratch
+from rummy500.env.compiling.jit import entry
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.cards import load
-from rummy500.env.engine.intrinsics import scratch
-from rummy500.env.engine.jit import entry
 from rummy500.env.engine.legal import list_legal
 from rummy500.env.engine.state import Array
 from rummy500.env.errors import Rummy500Error, shown
-from rummy500.env.view import View, view_records
+from rummy500.env.games.game import View, view_records
 
 _USUAL_MOVES = 16  # A first guess at the room that a decision needs.
 

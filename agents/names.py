@@ -12,13 +12,12 @@ from typing import Any
 from rummy500.agents.baselines.levels import LEVELS, Baseline
 from rummy500.agents.interface import is_agent
 from rummy500.agents.plugins import Plugin, class_name, shown_class
-from rummy500.agents.trained.champions import CHAMPIONS, NEWEST, champion_weights
 from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.scorer import trained_agent
 from rummy500.agents.trained.search import DEFAULT_ROLLOUTS, SearchAgent
-from rummy500.agents.trained.weights import Weights, load_weights
+from rummy500.agents.trained.weights import CHAMPIONS, NEWEST, Weights, champion_weights, load_weights
 from rummy500.env.errors import Rummy500Error, checked_seed, shown, unknown
-from rummy500.env.files import StrPath
+from rummy500.env.support.files import StrPath
 
 CHAMPION = "champion"
 BUILT_IN = (*LEVELS, CHAMPION, *CHAMPIONS, "search")

@@ -14,12 +14,12 @@ from numpy.typing import ArrayLike
 from rummy500.agents.decisions import Decisions, decision_of
 from rummy500.agents.features.packed import MoveFeatures
 from rummy500.agents.features.versions import feature_set
+from rummy500.env.compiling.jit import entry, kernel
 from rummy500.env.engine.actions import ACTION_COUNT, NO_ACTION
-from rummy500.env.engine.jit import entry, kernel
 from rummy500.env.engine.state import MAX_SEATS, Array
 from rummy500.env.errors import IllegalActionError, Rummy500Error, shown, whole_number
-from rummy500.env.history import NO_MOVE, checked_history_length
-from rummy500.env.view import View
+from rummy500.env.games.game import View
+from rummy500.env.games.history import NO_MOVE, checked_history_length
 
 DEFAULT_SLOTS = 32
 NEXT_PAGE = -2  # In place of an action id. An empty slot has NO_ACTION.

@@ -18,8 +18,8 @@ def command() -> None:
     The code goes to RUMMY500_CACHE_DIR, or else to your cache folder. Code that is already there is kept.
     """
     from rummy500.cli.rehearsal import import_compiled_modules
-    from rummy500.env.engine.cache import cache_folder, remove_old_code
-    from rummy500.env.engine.progress import spinner
+    from rummy500.env.compiling.cache import cache_folder, remove_old_code
+    from rummy500.env.compiling.progress import spinner
 
     click.echo(f"Compiling into {cache_folder()}...", err=True)
     # Numba compiles on one thread, so only a second process can use a second core.

@@ -33,7 +33,7 @@ def rules_options(command: F) -> F:
 
 
 def settings_options(kind: type) -> Callable[[F], F]:
-    """Add a flag for each field of a dataclass that is declared as `rummy500.env.validation` describes."""
+    """Add a flag for each field of a dataclass that is declared as `rummy500.env.support.validation` describes."""
 
     def add_flags(command: F) -> F:
         for field in reversed(dataclasses.fields(kind)):
@@ -55,8 +55,8 @@ def _flag(field: dataclasses.Field[Any]) -> Callable[[F], F]:
 
 
 def house_rules(pairs: tuple[str, ...]) -> dict[str, Any]:
-    from rummy500.env.files import field_name
-    from rummy500.env.validation import typed_value
+    from rummy500.env.support.files import field_name
+    from rummy500.env.support.validation import typed_value
 
     house = {}
     for pair in pairs:

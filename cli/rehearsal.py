@@ -17,7 +17,7 @@ import numpy as np
 from rummy500.agents import Decisions, batch_move_features, load_agent, move_features
 from rummy500.agents.features.versions import FEATURE_SETS
 from rummy500.env import BatchEnv, Game, Rummy500Error, env
-from rummy500.env.engine import cache, progress
+from rummy500.env.compiling import cache, progress
 from rummy500.env.engine.state import Array
 from rummy500.eval import evaluate, playout
 from rummy500.eval.bench.loops import svaer_against_svaer

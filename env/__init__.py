@@ -3,15 +3,15 @@
 import gymnasium
 import pettingzoo
 
-from rummy500.env.aec import env, raw_env
-from rummy500.env.batch import BatchEnv, BatchStep, CompactStep
-from rummy500.env.compact import expand_observation
 from rummy500.env.engine.actions import ACTION_COUNT
+from rummy500.env.environments.aec import env, raw_env
+from rummy500.env.environments.batch import BatchEnv, BatchStep, CompactStep
 from rummy500.env.errors import IllegalActionError, NotationError, PositionError, RulesError, Rummy500Error
 from rummy500.env.formats.notation import action_id, action_name
-from rummy500.env.game import Game, View
+from rummy500.env.games.game import Game, View
 from rummy500.env.intents.parse import parse_move
-from rummy500.env.observation import observation_layout
+from rummy500.env.observations.expand import expand_observation
+from rummy500.env.observations.layout import observation_layout
 from rummy500.env.records.match import MatchRecord
 from rummy500.env.rules import Rules
 

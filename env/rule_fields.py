@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from annotated_types import Interval
 
-from rummy500.env.declarations import declarations
+from rummy500.env.support.declarations import declarations
 
 MAX_SEATS = 8
 MAX_JOKERS = 4

@@ -12,9 +12,9 @@ import numpy as np
 from rummy500.env.engine.cards import REAL_CARDS
 from rummy500.env.engine.state import RULES, Array, Record
 from rummy500.env.errors import RulesError, one_of, shown, unknown_name, whole_number
-from rummy500.env.files import StrPath, read_settings
 from rummy500.env.rule_fields import DECLARED, RuleFields
-from rummy500.env.validation import check_fields
+from rummy500.env.support.files import StrPath, read_settings
+from rummy500.env.support.validation import check_fields
 
 HOUSE_RULES = {name: rule for name, rule in DECLARED.items() if name not in ("name", "players")}
 PRESETS = DECLARED["name"].choices

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from rummy500.env.errors import Rummy500Error, checked_seed, whole_number
-from rummy500.env.files import StrPath
 from rummy500.env.rules import Rules
-from rummy500.env.threads import MAX_THREADS
+from rummy500.env.support.files import StrPath
+from rummy500.env.support.threads import MAX_THREADS
 from rummy500.eval.arena.seating import AgentLike, Opponents, name_of
 from rummy500.eval.errors import EvaluationError, Interrupted
 from rummy500.eval.matches.pairing import Pairing, Played, agent_seed

@@ -9,8 +9,8 @@ import numpy as np
 
 from rummy500.agents.names import agent_name
 from rummy500.env.errors import Rummy500Error, checked_seed, shown
-from rummy500.env.files import StrPath
 from rummy500.env.rules import Rules
+from rummy500.env.support.files import StrPath
 from rummy500.eval.arena.seating import AgentLike, name_of
 from rummy500.eval.evaluation import Contest, play_contests
 from rummy500.eval.matches.pairing import agent_seed

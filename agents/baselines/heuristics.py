@@ -14,6 +14,8 @@ from rummy500.agents.hands.planner import (
     plan_after,
     usable_cards,
 )
+from rummy500.env.compiling.intrinsics import scratch
+from rummy500.env.compiling.jit import entry, kernel
 from rummy500.env.engine.actions import (
     ACTION_COUNT,
     ACTIONS,
@@ -25,8 +27,6 @@ from rummy500.env.engine.actions import (
     spent,
 )
 from rummy500.env.engine.cards import FULL_BOARD, JOKER, Cards, has, list_cards, load, plus, points_of, single
-from rummy500.env.engine.intrinsics import scratch
-from rummy500.env.engine.jit import entry, kernel
 from rummy500.env.engine.legal import is_listed, list_legal, wants_any_meld
 from rummy500.env.engine.melds import lay_offs, load_wants
 from rummy500.env.engine.moves import draw_depth

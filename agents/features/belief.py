@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from rummy500.agents.nets.mlp import Mlp, MlpShape, copy_values, output, start_sums
+from rummy500.env.compiling.intrinsics import lowest, scratch
+from rummy500.env.compiling.jit import entry, kernel, vector_kernel
 from rummy500.env.engine.cards import BOARD_BITS, JOKER, Cards, board_of, copies, has, load, minus
-from rummy500.env.engine.intrinsics import lowest, scratch
-from rummy500.env.engine.jit import entry, kernel, vector_kernel
-from rummy500.env.engine.observe import seat_after
 from rummy500.env.engine.sampling import hidden_count, unseen_cards
 from rummy500.env.engine.state import Array, as_int
+from rummy500.env.observations.write import seat_after
 
 _WIDTH = 32
 _SUMS = BOARD_BITS * _WIDTH

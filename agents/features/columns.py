@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rummy500.env.engine.jit import kernel
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.state import Array
 
 

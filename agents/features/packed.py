@@ -10,10 +10,10 @@ from rummy500.agents.features.feature_set import FeatureSet
 from rummy500.agents.features.versions import FEATURE_SETS, feature_set
 from rummy500.agents.moves import legal_of, mover_records
 from rummy500.agents.nets.mlp import Mlp, MlpShape
-from rummy500.env.batch import BatchEnv, batch_records, mover_views
 from rummy500.env.engine.state import Array
+from rummy500.env.environments.batch import BatchEnv, batch_records, mover_views
 from rummy500.env.errors import Rummy500Error, shown
-from rummy500.env.view import View
+from rummy500.env.games.game import View
 
 
 class MoveFeatures(NamedTuple):

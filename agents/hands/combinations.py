@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rummy500.agents.hands.lay_offs import finish, low_ace_change
+from rummy500.env.compiling.intrinsics import scratch
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.actions import (
     ACTION_COUNT,
     ACTIONS,
@@ -24,8 +26,6 @@ from rummy500.env.engine.cards import (
     points_of,
     store,
 )
-from rummy500.env.engine.intrinsics import scratch
-from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.legal import list_openings, may_leave
 from rummy500.env.engine.melds import (
     Wants,

@@ -1,5 +1,7 @@
 """What a hand can lay off on the melds that are there, without opening another."""
 
+from rummy500.env.compiling.intrinsics import popcount
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.cards import (
     ACE_POINTS,
     ACES,
@@ -11,11 +13,8 @@ from rummy500.env.engine.cards import (
     shift_up,
     size_of,
 )
-from rummy500.env.engine.intrinsics import popcount
-from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.legal import may_leave
-from rummy500.env.engine.melds import Wants, lay_offs
-from rummy500.env.engine.runs import step_down, step_up
+from rummy500.env.engine.melds import Wants, lay_offs, step_down, step_up
 from rummy500.env.engine.state import Record
 
 _MOST = 1

@@ -1,9 +1,9 @@
 """Which cards would make a meld with a hand."""
 
+from rummy500.env.compiling.intrinsics import popcount
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.cards import Cards, shift_down, shift_suits, shift_up
-from rummy500.env.engine.intrinsics import popcount
-from rummy500.env.engine.jit import kernel
-from rummy500.env.engine.runs import run_starts
+from rummy500.env.engine.melds import run_starts
 from rummy500.env.engine.state import Record
 
 

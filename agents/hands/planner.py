@@ -11,6 +11,8 @@ import numpy as np
 from rummy500.agents.hands.combinations import IMPOSSIBLE, Plan, ace_change, search_melds
 from rummy500.agents.hands.lay_offs import closing_bonus, extended, finish
 from rummy500.agents.hands.outs import outs
+from rummy500.env.compiling.intrinsics import lowest, popcount, scratch
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.actions import (
     ACTION_COUNT,
     ACTIONS,
@@ -31,8 +33,6 @@ from rummy500.env.engine.cards import (
     plus,
     points_of,
 )
-from rummy500.env.engine.intrinsics import lowest, popcount, scratch
-from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.legal import (
     brings_duty,
     duty_of_draw,

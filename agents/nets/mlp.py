@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rummy500.env.engine.intrinsics import scratch
-from rummy500.env.engine.jit import entry, vector_kernel
+from rummy500.env.compiling.intrinsics import scratch
+from rummy500.env.compiling.jit import entry, vector_kernel
 from rummy500.env.engine.state import Array, as_int
 
 MAX_WIDTH = 1024

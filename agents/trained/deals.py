@@ -3,11 +3,11 @@
 import numpy as np
 
 from rummy500.agents.trained.networks import Networks
+from rummy500.env.compiling.jit import entry
 from rummy500.env.engine.cards import load
-from rummy500.env.engine.jit import entry
 from rummy500.env.engine.sampling import sample_game
 from rummy500.env.engine.state import GAME, Array
-from rummy500.env.game_arrays import blank_records
+from rummy500.env.games.arrays import blank_records
 
 _DOUBT = 0.02  # No card is quite sure to be in a hand, or out of it.
 

@@ -10,10 +10,9 @@ from rummy500.agents.features.belief import BeliefExamples, belief_examples, hid
 from rummy500.agents.features.packed import encode
 from rummy500.agents.features.versions import feature_set
 from rummy500.agents.nets.mlp import Mlp, pick_outputs, score_moves
-from rummy500.agents.trained.values import VALUES
-from rummy500.agents.trained.weights import PLAIN, Weights
-from rummy500.env.batch import mover_views
+from rummy500.agents.trained.weights import PLAIN, VALUES, Weights
 from rummy500.env.engine.state import Array
+from rummy500.env.environments.batch import mover_views
 from rummy500.env.errors import Rummy500Error
 from rummy500.env.rules import Rules
 

@@ -10,16 +10,16 @@ from rummy500.agents.decisions import Decisions
 from rummy500.agents.moves import best_moves
 from rummy500.agents.trained.chance import win_chances
 from rummy500.agents.trained.networks import Networks
-from rummy500.agents.trained.values import CHANCE_SCALE, CHANCE_VALUE, MARGIN_SCALE, MARGIN_VALUE
-from rummy500.env.batch import mover_views
+from rummy500.agents.trained.weights import CHANCE_SCALE, CHANCE_VALUE, MARGIN_SCALE, MARGIN_VALUE
+from rummy500.env.compiling.intrinsics import copy_record, scratch
+from rummy500.env.compiling.jit import entry, kernel
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.episodes import MARGIN, MOVED, ROUND, advance
-from rummy500.env.engine.intrinsics import copy_record, scratch
-from rummy500.env.engine.jit import entry, kernel
 from rummy500.env.engine.legal import list_legal, mover_hand
 from rummy500.env.engine.state import DRAW, GAME, MAX_SEATS, Array, Record, as_int, record
-from rummy500.env.game_arrays import blank_records
-from rummy500.env.history import MoveLog, log_move
+from rummy500.env.environments.batch import mover_views
+from rummy500.env.games.arrays import blank_records
+from rummy500.env.games.history import MoveLog, log_move
 from rummy500.env.rules import Rules
 
 RUNNING, AT_DRAW, SCORED = range(3)  # ROLLOUT.state

@@ -17,9 +17,8 @@ from rummy500.env.engine.streams import new_streams
 from rummy500.env.errors import checked_seed
 from rummy500.env.formats.describe import stored_names
 from rummy500.env.formats.notation import CARD_NAMES
-from rummy500.env.game import Game, game_of
+from rummy500.env.games.game import Game, View, game_of, view_history, view_records
 from rummy500.env.rules import Rules
-from rummy500.env.view import View, view_history, view_records
 
 
 class TrainedAgent(BuiltInAgent):

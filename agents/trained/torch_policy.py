@@ -14,8 +14,8 @@ from rummy500.agents.trained.networks import Inputs
 from rummy500.agents.trained.weights import Design, Weights
 from rummy500.env.engine.state import Array
 from rummy500.env.errors import Rummy500Error, whole_number
-from rummy500.env.history import MAX_HISTORY
-from rummy500.env.observation import observation_size
+from rummy500.env.games.history import MAX_HISTORY
+from rummy500.env.observations.layout import observation_size
 
 EXTRA_INPUTS = ("actions", "observation", "history")  # Given by name, to a `forward` that has them.
 USUAL_HISTORY = 32

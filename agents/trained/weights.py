@@ -1,5 +1,6 @@
 """A trained agent's networks, and their file."""
 
+import functools
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,18 +12,29 @@ from rummy500.agents.features.versions import FEATURE_SETS, feature_set
 from rummy500.agents.nets.mlp import MAX_DEPTH, MAX_WIDTH, Mlp, MlpShape
 from rummy500.agents.nets.tensor_file import pack, unpack
 from rummy500.agents.plugins import class_name
-from rummy500.agents.trained.values import VALUES
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.state import Array
 from rummy500.env.errors import Rummy500Error, one_of, shown
-from rummy500.env.files import StrPath
-from rummy500.env.observation import observation_size
+from rummy500.env.observations.layout import observation_size
 from rummy500.env.rules import Rules
-from rummy500.env.validation import check_fields
+from rummy500.env.support.files import StrPath
+from rummy500.env.support.validation import check_fields
 
 WEIGHTS_FORMAT = 1
 BEST_WEIGHTS = "best.safetensors"  # What a run's folder stands for as an agent.
 SCORER, PLAIN = NETWORKS = ("scorer", "plain")
+
+# The critic's two outputs: the round's margin, and the round's change in the chance of winning the match.
+MARGIN_VALUE, CHANCE_VALUE = range(2)
+VALUES = 2
+
+# The outputs are these multiples of points and of chance, which brings both near 1.
+MARGIN_SCALE = 0.01
+CHANCE_SCALE = 6.0
+
+# A released version never changes, since people cite figures against it.
+CHAMPIONS = ("champion-v1", "champion-v2")
+NEWEST = CHAMPIONS[-1]
 
 
 @dataclass(frozen=True)
@@ -129,3 +141,8 @@ def with_features(weights: Weights, version: int) -> Weights:
         padded = [np.pad(part, ((0, size - len(part)), (0, 0))) for part, (_, size) in zip(rows, groups, strict=True)]
         tensors[f"{net}.first"] = np.concatenate(padded)
     return Weights(replace(weights.design, features=version), weights.rules, tensors)
+
+
+@functools.cache
+def champion_weights(version: str = NEWEST) -> Weights:
+    return load_weights(Path(__file__).with_name(f"{version}.safetensors"))

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 
 from rummy500.env.drawing.card_art import ASPECT, BACK, INDEX_WIDTH, card_image, font
 from rummy500.env.engine.state import Array
-from rummy500.env.game import Game
+from rummy500.env.games.game import Game
 
 # Video encoders want sides that are multiples of 16.
 WIDTH = 1280

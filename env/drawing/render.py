@@ -2,7 +2,7 @@
 
 from rummy500.env.engine.state import Array
 from rummy500.env.errors import one_of
-from rummy500.env.game import Game
+from rummy500.env.games.game import Game
 
 RENDER_MODES = ("ansi", "human", "rgb_array")
 FRAMES_A_SECOND = 2

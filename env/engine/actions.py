@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.cards import (
     JOKER,
     KINDS_OF_CARD,
@@ -14,7 +15,6 @@ from rummy500.env.engine.cards import (
     rank_step,
     suit_step,
 )
-from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.state import MAX_CARDS, Array, as_int, record
 
 # ACTION.kind. The first three are also the ids of their only action.

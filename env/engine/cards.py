@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from rummy500.env.engine.intrinsics import lowest, popcount
-from rummy500.env.engine.jit import kernel
+from rummy500.env.compiling.intrinsics import lowest, popcount
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.state import Array, Record, as_int
 
 SUITS = 4

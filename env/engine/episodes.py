@@ -1,6 +1,6 @@
 """Episodes: playing a move, paying for the round that it ends, and dealing again."""
 
-from rummy500.env.engine.jit import kernel
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.melds import OLDEST
 from rummy500.env.engine.moves import play
 from rummy500.env.engine.rounds import NEXT_EPISODE_BRANCH, deal, start_match

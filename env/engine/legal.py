@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from rummy500.env.compiling.intrinsics import lowest, scratch
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.actions import (
     ACTION_COUNT,
     DRAW_PILE,
@@ -41,10 +43,7 @@ from rummy500.env.engine.cards import (
     single,
     size_of,
 )
-from rummy500.env.engine.intrinsics import lowest, scratch
-from rummy500.env.engine.jit import kernel
-from rummy500.env.engine.melds import Wants, load_wants
-from rummy500.env.engine.runs import run_starts
+from rummy500.env.engine.melds import Wants, load_wants, run_starts
 from rummy500.env.engine.state import ALL, DEEP, DRAW, PLAY, Array, Record, as_int
 
 # No move lays more than six cards, so from this size on every move leaves two to close with.

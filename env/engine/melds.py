@@ -2,22 +2,27 @@
 
 from typing import NamedTuple
 
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.actions import ACTIONS, LAY_HIGH, LAY_LOW, LAY_SET, RUN, SWAP, spent
 from rummy500.env.engine.cards import (
     ACE,
+    ACES,
+    FULL_BOARD,
+    RANKS,
     board_points,
     has,
     load,
     plus,
     rank_of,
     rank_step,
+    ranks_below,
+    shift_down,
+    shift_up,
     store,
     suit_of,
     suit_step,
 )
-from rummy500.env.engine.jit import kernel
-from rummy500.env.engine.runs import step_down, step_up
-from rummy500.env.engine.state import MAX_RUN, MAX_SET, Record, as_int
+from rummy500.env.engine.state import MAX_RUN, MAX_SET, ONLY_HIGH, ONLY_LOW, Record, as_int
 
 OLDEST = -1  # In place of a meld's index: the oldest meld that takes the move.
 NO_MELD = -2
@@ -165,3 +170,33 @@ def add_to_meld(table: Record, action: int, index: int) -> None:
     store(table.melded, plus(load(table.melded), spent(action)))
     credit(table, meld, 1)
     refresh_wants(table)
+
+
+@kernel
+def run_starts(rules: Record, size: int) -> int:
+    """The cards on which a run of this size may start."""
+    if rules.wrap:
+        return FULL_BOARD
+    top_place = RANKS if rules.aces == ONLY_LOW else RANKS + 1  # Counting from 1: the king's, or the high ace's.
+    starts = ranks_below(top_place - size + 1)
+    return starts & ~ACES if rules.aces == ONLY_HIGH else starts
+
+
+@kernel
+def _open_ends(rules: Record, ends: int) -> int:
+    """An ace closes its end of a run."""
+    return ends if rules.wrap else ends & ~ACES
+
+
+@kernel
+def step_up(rules: Record, ends: int) -> int:
+    """What runs want next when these cards lie at their high ends."""
+    wanted = shift_up(_open_ends(rules, ends), 1)
+    return wanted & ~ACES if rules.aces == ONLY_LOW else wanted
+
+
+@kernel
+def step_down(rules: Record, ends: int) -> int:
+    """What runs want next when these cards lie at their low ends."""
+    wanted = shift_down(_open_ends(rules, ends), 1)
+    return wanted & ~ACES if rules.aces == ONLY_HIGH else wanted

@@ -1,5 +1,6 @@
 """What a legal move does to a game."""
 
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.actions import (
     ACTIONS,
     DRAW_PILE,
@@ -26,7 +27,6 @@ from rummy500.env.engine.cards import (
     size_of,
     store,
 )
-from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.legal import (
     brings_duty,
     duty_of_draw,

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from rummy500.env.compiling.intrinsics import scratch
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.cards import (
     NO_CARD,
     list_cards,
@@ -14,8 +16,6 @@ from rummy500.env.engine.cards import (
     store,
     whole_deck,
 )
-from rummy500.env.engine.intrinsics import scratch
-from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.melds import refresh_wants
 from rummy500.env.engine.state import DRAW, MATCH_OVER, NOBODY, ROUND_OVER, Record, as_int
 from rummy500.env.engine.streams import STREAM, derive, shuffle

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from rummy500.env.compiling.intrinsics import copy_record, scratch
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.cards import (
     BOARD_BITS,
@@ -15,8 +17,6 @@ from rummy500.env.engine.cards import (
     store,
     whole_deck,
 )
-from rummy500.env.engine.intrinsics import copy_record, scratch
-from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.legal import list_legal, mover_hand
 from rummy500.env.engine.state import MAX_CARDS, MAX_SEATS, PLAY, Array, Record, as_int
 from rummy500.env.engine.streams import next_bits, shuffle, uniform

@@ -6,9 +6,9 @@ from typing import Any, TypeAlias, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from rummy500.env.declarations import Declaration
 from rummy500.env.rule_fields import DECLARED, MAX_CARDS, MAX_SEATS
 from rummy500.env.rule_fields import MAX_JOKERS as MAX_JOKERS
+from rummy500.env.support.declarations import Declaration
 
 # Compiled code reads a record's fields as attributes, which a type checker cannot follow.
 Record: TypeAlias = Any

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rummy500.env.engine.jit import entry, kernel
+from rummy500.env.compiling.jit import entry, kernel
 from rummy500.env.engine.state import Array, Record, record
 
 STREAM = record(state=np.uint64)

@@ -9,16 +9,15 @@ from typing import Any, TypeVar
 import numpy as np
 
 from rummy500.env.engine.cards import JOKER, NO_CARD, has, rank_step, suit_step
-from rummy500.env.engine.melds import card_at, owner_slot
-from rummy500.env.engine.runs import run_starts
-from rummy500.env.engine.single import tally_melds
+from rummy500.env.engine.melds import card_at, owner_slot, run_starts
 from rummy500.env.engine.state import DRAW, GAME, MAX_CARDS, MAX_RUN, MAX_SET, NOBODY, PLAY, Array, Record
 from rummy500.env.engine.streams import derive_seeds
 from rummy500.env.errors import PositionError, Rummy500Error, one_of, shown, unknown, whole_number
-from rummy500.env.files import MAX_SETTINGS_BYTES, check_nesting, with_field_names
 from rummy500.env.formats.notation import CARD_NAMES, card_id, cards_from, normal_card
+from rummy500.env.games.calls import tally_melds
 from rummy500.env.rules import Rules, engine_rules, packed
-from rummy500.env.validation import checked
+from rummy500.env.support.files import MAX_SETTINGS_BYTES, check_nesting, with_field_names
+from rummy500.env.support.validation import checked
 
 T = TypeVar("T")
 MAX_POINTS = 10**9

@@ -4,7 +4,7 @@ from typing import Any
 
 from rummy500.env.formats.notation import ACTION_NAMES
 from rummy500.env.formats.rules_text import duty_text, rules_text
-from rummy500.env.history import History
+from rummy500.env.games.history import History
 from rummy500.env.rules import Rules
 
 _MOVES_A_SEAT = 6  # About two turns of each seat are told.

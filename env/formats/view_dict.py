@@ -11,7 +11,7 @@ from rummy500.env.errors import PositionError, RulesError, Rummy500Error, one_of
 from rummy500.env.formats.describe import seats_of
 from rummy500.env.formats.notation import CARD_NAMES, card_id, names_of, normal_card
 from rummy500.env.formats.position import KEYS, _fields, _items, read_position
-from rummy500.env.game_arrays import mover_has_move, seat_view
+from rummy500.env.games.arrays import mover_has_move, seat_view
 from rummy500.env.rules import Rules, RulesSource
 
 _OWN_KEYS = ("hand", "hand_sizes", "seat", "stock_size", "laid", "rules")

@@ -4,7 +4,7 @@ import re
 
 from rummy500.env.errors import NotationError, Rummy500Error, shown
 from rummy500.env.formats.notation import ACTION_NAMES, MAX_MOVE_LENGTH, action_id
-from rummy500.env.game import View
+from rummy500.env.games.game import View
 from rummy500.env.intents.search import refused
 from rummy500.env.intents.typed import Meaning, TypedMove, meanings, read_move
 

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rummy500.env.aftermath import table_after
 from rummy500.env.errors import IllegalActionError
 from rummy500.env.formats.notation import ACTION_NAMES, action_id
-from rummy500.env.game import Game, View
-from rummy500.env.refusals import REASONS
+from rummy500.env.games.game import Game, View, table_after
+from rummy500.env.games.refusals import REASONS
 
 VERBS = ("draw", "meld", "lay", "discard")
 JOKER = "*"

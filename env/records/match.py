@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rummy500.env.errors import Rummy500Error, shown
-from rummy500.env.files import StrPath, read_text, write_atomically
 from rummy500.env.formats.describe import stack_names
 from rummy500.env.formats.notation import card_id
 from rummy500.env.formats.position import read_position
-from rummy500.env.game import Game, game_records
+from rummy500.env.games.game import Game, game_records
 from rummy500.env.records.text import (
     MAX_BYTES,
     Deal,
@@ -23,6 +22,7 @@ from rummy500.env.records.text import (
     write_record,
 )
 from rummy500.env.rules import Rules
+from rummy500.env.support.files import StrPath, read_text, write_atomically
 
 _UNSAVED = "The record"
 

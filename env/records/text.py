@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from rummy500.env.engine.state import MAX_MELDS
 from rummy500.env.errors import Rummy500Error, shown, unknown, whole_number
-from rummy500.env.files import field_name
 from rummy500.env.formats.notation import ACTION_NAMES, CARD_NAMES, action_id, card_id
 from rummy500.env.rules import Rules
-from rummy500.env.validation import typed_value
+from rummy500.env.support.files import field_name
+from rummy500.env.support.validation import typed_value
 
 VERSION = 1
 TITLE = "rummy500 record"

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.actions import ACTIONS, DRAW_STOCK, DRAW_TOP, is_discard, is_draw, is_swap, spent
 from rummy500.env.engine.cards import board_of
-from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.state import Array, Record, record
 
 COUNTS = record(

@@ -12,14 +12,14 @@ from rummy500.agents.adapter import Adapter, AgentError
 from rummy500.agents.baselines.levels import Baseline
 from rummy500.agents.decisions import Decisions, Origins
 from rummy500.agents.moves import offsets_of
-from rummy500.env.batch import mover_views
 from rummy500.env.engine.actions import ACTION_COUNT, NO_ACTION
 from rummy500.env.engine.episodes import MATCH, MOVED, WIN
 from rummy500.env.engine.state import GAME, Array
-from rummy500.env.game import Game, game_of
-from rummy500.env.game_arrays import copy_of
-from rummy500.env.history import MoveLog, PackedHistory
-from rummy500.env.refusals import refusal
+from rummy500.env.environments.batch import mover_views
+from rummy500.env.games.arrays import copy_of
+from rummy500.env.games.game import Game, game_of
+from rummy500.env.games.history import MoveLog, PackedHistory
+from rummy500.env.games.refusals import refusal
 from rummy500.env.rules import Rules, packed
 from rummy500.eval.arena import stepping
 from rummy500.eval.arena.counts import COUNTS

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rummy500.env.batch import whole_actions
 from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import new_streams
+from rummy500.env.environments.batch import whole_actions
+from rummy500.env.environments.options import episode_code, reward_code
 from rummy500.env.errors import IllegalActionError, Rummy500Error, checked_seed, shown
-from rummy500.env.game import Game, game_records
-from rummy500.env.options import episode_code, reward_code
-from rummy500.env.refusals import checked_action, refusal
-from rummy500.env.view import view_history
+from rummy500.env.games.game import Game, game_records, view_history
+from rummy500.env.games.refusals import checked_action, refusal
 from rummy500.eval.arena.loop import Arena
 from rummy500.eval.arena.seating import AgentLike, seated
 

@@ -8,8 +8,8 @@ from rummy500.agents.adapter import Adapter, own_name
 from rummy500.agents.interface import AnyAgent, is_agent
 from rummy500.agents.names import agent_name, load_agent
 from rummy500.env.errors import Rummy500Error, shown
-from rummy500.env.files import StrPath
 from rummy500.env.rules import Rules
+from rummy500.env.support.files import StrPath
 
 AgentLike: TypeAlias = AnyAgent | StrPath
 Opponents: TypeAlias = AgentLike | Sequence[AgentLike]  # One for all the other seats, or one for each.

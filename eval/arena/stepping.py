@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from rummy500.agents.baselines.heuristics import HABITS, baseline_action
+from rummy500.env.compiling.intrinsics import scratch
+from rummy500.env.compiling.jit import entry, kernel
 from rummy500.env.engine.actions import NO_ACTION, is_discard
 from rummy500.env.engine.episodes import MOVED, TERMINATED, advance, round_margin
-from rummy500.env.engine.intrinsics import scratch
-from rummy500.env.engine.jit import entry, kernel
 from rummy500.env.engine.legal import is_listed, list_legal, mover_hand
 from rummy500.env.engine.rounds import deal, start_match
 from rummy500.env.engine.state import MATCH_OVER, MAX_SEATS, ROUND_OVER, Array, as_int, record
-from rummy500.env.history import log_move
+from rummy500.env.games.history import log_move
 from rummy500.eval.arena.counts import count_move
 
 ENDED, PAUSED = -1, -2  # In `due`, in place of the agent that is to move.

@@ -3,9 +3,9 @@
 import numpy as np
 
 from rummy500.agents.baselines.heuristics import baseline_action
+from rummy500.env.compiling.intrinsics import scratch
+from rummy500.env.compiling.jit import entry
 from rummy500.env.engine.episodes import MATCH, TERMINATED, WIN, advance, restart
-from rummy500.env.engine.intrinsics import scratch
-from rummy500.env.engine.jit import entry
 from rummy500.env.engine.legal import mover_hand
 from rummy500.env.engine.state import MAX_SEATS, Array
 

@@ -13,7 +13,7 @@ from rummy500.agents import load_agent
 from rummy500.agents.baselines.levels import Baseline
 from rummy500.env import BatchEnv, Game, View, env
 from rummy500.env.engine.streams import new_streams
-from rummy500.env.game import game_records
+from rummy500.env.games.game import game_records
 from rummy500.eval.bench.calls import play_on
 from rummy500.eval.evaluation import evaluate
 

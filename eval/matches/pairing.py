@@ -9,7 +9,7 @@ import numpy as np
 from rummy500.agents.adapter import Adapter, AgentError
 from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import STREAM, derive_seeds
-from rummy500.env.game import Game
+from rummy500.env.games.game import Game
 from rummy500.env.rules import Rules
 from rummy500.eval.arena.loop import Arena, reserve_game_numbers
 from rummy500.eval.errors import EvaluationError

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from rummy500.env.errors import Rummy500Error
-from rummy500.env.files import StrPath
 from rummy500.env.records.match import MatchRecord
+from rummy500.env.support.files import StrPath
 from rummy500.eval.matches.pairing import Pairing, Played, deal_seeds
 
 _NAME_LENGTH = 60

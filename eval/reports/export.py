@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rummy500.env.errors import Rummy500Error, shown
-from rummy500.env.files import StrPath, write_atomically
+from rummy500.env.support.files import StrPath, write_atomically
 from rummy500.eval.calibration import Check
 from rummy500.eval.reports.findings import FORMAT_VERSION, Findings, results_of
 from rummy500.eval.result import Result, json_interval

@@ -4,8 +4,8 @@ import itertools
 from collections import Counter
 from collections.abc import Iterator
 
-from rummy500.env.aftermath import table_after
 from rummy500.env.engine.actions import DRAW_STOCK, is_draw
+from rummy500.env.games.game import table_after
 from rummy500.env.records.match import MatchRecord, Step
 from rummy500.env.records.text import move_text
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rummy500.agents.trained.champions import NEWEST
+from rummy500.agents.trained.weights import NEWEST
 from rummy500.eval.calibration import Check
 from rummy500.eval.reports.findings import Findings
 from rummy500.eval.result import Result, versions

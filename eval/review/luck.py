@@ -6,13 +6,13 @@ That averages zero whatever the critic's faults, since nobody's choices can depe
 import numpy as np
 
 from rummy500.agents.trained.networks import Networks
-from rummy500.agents.trained.values import CHANCE_SCALE, CHANCE_VALUE, MARGIN_SCALE, MARGIN_VALUE, VALUES
-from rummy500.env.batch import mover_views
+from rummy500.agents.trained.weights import CHANCE_SCALE, CHANCE_VALUE, MARGIN_SCALE, MARGIN_VALUE, VALUES
 from rummy500.env.engine.actions import DRAW_STOCK
 from rummy500.env.engine.melds import OLDEST
-from rummy500.env.engine.single import deal_next, try_move
 from rummy500.env.engine.state import Array
-from rummy500.env.game import Game, game_records
+from rummy500.env.environments.batch import mover_views
+from rummy500.env.games.calls import deal_next, try_move
+from rummy500.env.games.game import Game, game_records
 
 # The critic sees the stock's next cards, so their order is shuffled away: it is the luck of later draws.
 _SHUFFLES_A_CARD = 2

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from rummy500.env import Game, MatchRecord, Rules
-from rummy500.env.aftermath import table_after
+from rummy500.env.games.game import table_after
 from rummy500.env.intents.search import Move, move_words
 from rummy500.env.rules import all_fields
 from rummy500.play.errors import TableError

@@ -10,7 +10,7 @@ from typing import Any
 from rummy500.agents import load_agent
 from rummy500.agents.adapter import Adapter
 from rummy500.agents.names import agent_name
-from rummy500.agents.trained.champions import CHAMPIONS
+from rummy500.agents.trained.weights import CHAMPIONS
 from rummy500.env.errors import shown
 from rummy500.play.errors import TableError
 from rummy500.play.match.versions import full_name, shown_label, versioned_names

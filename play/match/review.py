@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rummy500.env import Game, MatchRecord, View
-from rummy500.env.aftermath import table_after
+from rummy500.env.games.game import table_after
 from rummy500.env.intents.search import Move
 from rummy500.env.rules import all_fields
 from rummy500.eval.review.match import MoveReview, move_reviews, seat_reviews

@@ -3,7 +3,7 @@
 from typing import Any
 
 from rummy500.env import Game, View
-from rummy500.env.aftermath import table_after
+from rummy500.env.games.game import table_after
 from rummy500.env.intents.search import Move, in_hand, move_words
 from rummy500.env.rules import duty_kind
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from rummy500.agents.trained.advice import Advice
 from rummy500.env import Game
-from rummy500.env.aftermath import table_after
 from rummy500.env.errors import one_of
+from rummy500.env.games.game import table_after
 from rummy500.env.intents.search import Move
 from rummy500.play.match.opponents import JUDGE, Opponents
 from rummy500.play.match.scenes import Json, describe_move

@@ -4,7 +4,7 @@ A match is saved with a label like `champion-v1` or `search-v1`. People see the 
 """
 
 from rummy500.agents.names import CHAMPION
-from rummy500.agents.trained import champions
+from rummy500.agents.trained import weights as champions
 from rummy500.agents.trained.search import DEFAULT_ROLLOUTS
 
 SEARCH = "search"

@@ -9,10 +9,10 @@ from flask import request
 
 from rummy500.env import MatchRecord, Rummy500Error
 from rummy500.env.engine.state import MAX_CARDS, MAX_MELDS
-from rummy500.env.files import decode_text
 from rummy500.env.formats.notation import normal_card
 from rummy500.env.intents.search import Intent
-from rummy500.env.validation import validated
+from rummy500.env.support.files import decode_text
+from rummy500.env.support.validation import validated
 from rummy500.play.errors import TableError
 from rummy500.play.match.store import MAX_ID
 

@@ -10,7 +10,7 @@ import pytest
 
 from rummy500.agents import PolicyAgent, load_agent
 from rummy500.agents.names import agent_name
-from rummy500.agents.trained.champions import CHAMPIONS
+from rummy500.agents.trained.weights import CHAMPIONS
 from rummy500.env import Game, MatchRecord, Rules, Rummy500Error
 from rummy500.eval import evaluate, tournament
 

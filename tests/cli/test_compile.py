@@ -13,7 +13,7 @@ from rummy500.cli.main import rummy500
 UNREACHED = """
 import gc
 from rummy500.cli import rehearsal
-from rummy500.env.engine.compiler import Entry
+from rummy500.env.compiling.compiler import Entry
 rehearsal.games()
 rehearsal.networks()
 rehearsal.import_compiled_modules()

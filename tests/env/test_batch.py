@@ -17,7 +17,7 @@ from rummy500.env import (
     expand_observation,
     observation_layout,
 )
-from rummy500.env.threads import Threads
+from rummy500.env.support.threads import Threads
 
 POSITION = {"hands": [["7H", "8H", "KC"], ["QS", "4D"]], "pile": ["9H"], "player": 1}
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from rummy500.env import MatchRecord, Rules, Rummy500Error
-from rummy500.env.files import decode_text
+from rummy500.env.support.files import decode_text
 
 WESTERN = ["Svær", "Åse", "é", "5€", "“regler”", "ØL", "½"]
 SAVERS = {

@@ -12,8 +12,8 @@ from model.referee import without
 from scipy.stats import chisquare
 
 from rummy500.env import Game, PositionError, Rules, action_id, env
+from rummy500.env.games.game import view_records
 from rummy500.env.rules import PRESETS
-from rummy500.env.view import view_records
 
 UNLIKELY = 1e-4  # A fair dealer fails a test of fit this seldom.
 

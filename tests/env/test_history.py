@@ -7,9 +7,8 @@ import pytest
 from model.chance import STYLES, choose, moments
 
 from rummy500.env import BatchEnv, Game, MatchRecord, Rules, Rummy500Error, env
-from rummy500.env.game import game_of, game_records
-from rummy500.env.history import NO_MOVE
-from rummy500.env.view import view_of
+from rummy500.env.games.game import game_of, game_records, view_of
+from rummy500.env.games.history import NO_MOVE
 
 RULES = Rules.preset("danish", 3, max_rounds=2, target=100_000)
 

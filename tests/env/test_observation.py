@@ -9,7 +9,7 @@ from model.compare import Pair
 from model.melds import JOKER, PACK, changes, held, named
 
 from rummy500.env import Game, Rules, env, observation_layout
-from rummy500.env.observation import observation_bounds
+from rummy500.env.observations.layout import observation_bounds
 
 CARDS = [*PACK, JOKER]
 

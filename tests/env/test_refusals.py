@@ -10,8 +10,8 @@ from model.melds import JOKER, RANKS, held, is_run, is_set, named
 from model.referee import without
 
 from rummy500.env import Game, IllegalActionError, Rules, action_id
-from rummy500.env.game import game_records
-from rummy500.env.refusals import REASONS
+from rummy500.env.games.game import game_records
+from rummy500.env.games.refusals import REASONS
 
 UNMET_DRAW = {"top_or_all": "pile_needs_meld", "all": "pile_needs_mixed_meld", "deep": "deep_needs_card"}
 UNMET_DRAW["top"] = "top_needs_card"

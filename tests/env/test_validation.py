@@ -11,8 +11,8 @@ import pytest
 from annotated_types import Interval
 
 from rummy500.env import Rules, RulesError, Rummy500Error
-from rummy500.env.declarations import Declaration, declarations
-from rummy500.env.validation import checked, typed_value, validated
+from rummy500.env.support.declarations import Declaration, declarations
+from rummy500.env.support.validation import checked, typed_value, validated
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ from collections import Counter
 import numpy as np
 
 from model.chance import KIND_OF, KINDS, random_rules, random_style
+from rummy500.env.compiling.intrinsics import lowest, scratch
+from rummy500.env.compiling.jit import entry, kernel
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.episodes import MATCH, MOVED, WIN, advance
-from rummy500.env.engine.intrinsics import lowest, scratch
-from rummy500.env.engine.jit import entry, kernel
 from rummy500.env.engine.legal import list_legal, mover_hand
 from rummy500.env.engine.state import MATCH_OVER, as_int
 from rummy500.env.engine.streams import below, new_streams, uniform
-from rummy500.env.game import game_of, new_games
+from rummy500.env.games.game import game_of, new_games
 
 BROKEN = (
     None,

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from model import long_run
 from model.invariants import check_matches, play_checked
 from rummy500.env import Game, Rules, action_id
-from rummy500.env.game import game_records
+from rummy500.env.games.game import game_records
 from rummy500.env.rules import PRESETS
 
 

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from rummy500.env import MatchRecord, Rules, RulesError, Rummy500Error
-from rummy500.env.refusals import REASONS
+from rummy500.env.games.refusals import REASONS
 from rummy500.env.rules import HOUSE_RULES, PRESETS
 from rummy500.play.language import FOLDER, Words, own_language
 from rummy500.play.match.opponents import LEVELS

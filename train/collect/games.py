@@ -8,7 +8,7 @@ import numpy as np
 from rummy500.agents.adapter import Adapter
 from rummy500.agents.trained.chance import win_chances
 from rummy500.agents.trained.networks import Networks
-from rummy500.agents.trained.values import CHANCE_SCALE, MARGIN_SCALE, VALUES
+from rummy500.agents.trained.weights import CHANCE_SCALE, MARGIN_SCALE, VALUES
 from rummy500.env.engine.episodes import MARGIN, ROUND
 from rummy500.env.engine.state import MATCH_OVER, MAX_SEATS, Array
 from rummy500.env.engine.streams import new_streams

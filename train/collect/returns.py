@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from rummy500.agents.trained.values import CHANCE_VALUE, MARGIN_VALUE, VALUES
-from rummy500.env.engine.jit import entry
+from rummy500.agents.trained.weights import CHANCE_VALUE, MARGIN_VALUE, VALUES
+from rummy500.env.compiling.jit import entry
 from rummy500.env.engine.state import Array
 
 

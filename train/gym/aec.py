@@ -8,14 +8,13 @@ from pettingzoo import AECEnv
 
 from rummy500.agents.decisions import decision_of
 from rummy500.agents.slots import DEFAULT_SLOTS, NEXT_PAGE, Page, SlotLayout, empty_slot
-from rummy500.env.aec import Rummy500Env
 from rummy500.env.engine.actions import NO_ACTION
 from rummy500.env.engine.state import Array
+from rummy500.env.environments.aec import Rummy500Env
 from rummy500.env.errors import IllegalActionError, Rummy500Error, one_of, whole_number
-from rummy500.env.game import Game, View
-from rummy500.env.history import MoveLog
+from rummy500.env.games.game import Game, View, view_history
+from rummy500.env.games.history import MoveLog
 from rummy500.env.rules import Rules
-from rummy500.env.view import view_history
 from rummy500.train.gym.arguments import checked_switch
 
 

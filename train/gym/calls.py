@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from rummy500.env.compiling.jit import entry
 from rummy500.env.engine.actions import DRAW_STOCK
 from rummy500.env.engine.cards import load
-from rummy500.env.engine.jit import entry
-from rummy500.env.engine.observe import write_mask, write_observation
 from rummy500.env.engine.rounds import NEXT_EPISODE_BRANCH
 from rummy500.env.engine.state import Array, as_int, record
 from rummy500.env.engine.streams import below, derive
+from rummy500.env.observations.write import write_mask, write_observation
 from rummy500.eval.arena.stepping import ENDED, Games
 
 ANY_SEAT = -1

@@ -9,18 +9,18 @@ from gymnasium import spaces
 from rummy500.agents.adapter import AgentError
 from rummy500.agents.features.packed import MoveFeatures, features_of
 from rummy500.agents.moves import offsets_of
-from rummy500.env.batch import MAX_GAMES, mover_views
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.episodes import TERMINATED, TRUNCATED
 from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import STREAM
+from rummy500.env.environments.batch import MAX_GAMES, mover_views
+from rummy500.env.environments.options import episode_code, forfeit_stake, reward_code
 from rummy500.env.errors import IllegalActionError, Rummy500Error, one_of, whole_number
-from rummy500.env.game import Game, View
-from rummy500.env.game_arrays import Positions, games_from_positions
-from rummy500.env.history import checked_history_length
-from rummy500.env.observation import observation_bounds, observation_size
-from rummy500.env.options import episode_code, forfeit_stake, reward_code
-from rummy500.env.refusals import refusal
+from rummy500.env.games.arrays import Positions, games_from_positions
+from rummy500.env.games.game import Game, View
+from rummy500.env.games.history import checked_history_length
+from rummy500.env.games.refusals import refusal
+from rummy500.env.observations.layout import observation_bounds, observation_size
 from rummy500.env.rules import Rules, RulesSource
 from rummy500.eval.arena.loop import Arena
 from rummy500.eval.arena.seating import Opponents, opponent_list, seated

@@ -8,8 +8,8 @@ import numpy as np
 from rummy500.env.drawing.render import FRAMES_A_SECOND, RENDER_MODES, checked_render_mode, render_game
 from rummy500.env.engine.state import Array
 from rummy500.env.errors import MAX_SEED, Rummy500Error, checked_seed
+from rummy500.env.games.game import View
 from rummy500.env.rules import Rules, RulesSource
-from rummy500.env.view import View
 from rummy500.eval.arena.seating import Opponents
 from rummy500.train.gym.arguments import checked_options
 from rummy500.train.gym.games import LearnerGames

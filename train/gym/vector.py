@@ -9,12 +9,12 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from rummy500.agents.features.packed import MoveFeatures
-from rummy500.env.batch import whole_actions
 from rummy500.env.drawing.render import checked_render_mode, render_game
 from rummy500.env.engine.state import Array
+from rummy500.env.environments.batch import whole_actions
 from rummy500.env.errors import MAX_SEED, Rummy500Error, checked_seed, unknown, whole_number
+from rummy500.env.games.game import View
 from rummy500.env.rules import Rules, RulesSource
-from rummy500.env.view import View
 from rummy500.eval.arena.seating import Opponents
 from rummy500.train.gym.arguments import checked_options
 from rummy500.train.gym.games import LearnerGames

@@ -8,7 +8,7 @@ from rummy500.agents.baselines.levels import Baseline
 from rummy500.agents.decisions import Decisions
 from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.rollouts import policy_actions, roll_out
-from rummy500.agents.trained.values import CHANCE_SCALE, MARGIN_SCALE
+from rummy500.agents.trained.weights import CHANCE_SCALE, MARGIN_SCALE
 from rummy500.env.engine.state import Array
 from rummy500.train.collect.batch import Batch
 from rummy500.train.collect.games import TrainingGames

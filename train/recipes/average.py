@@ -3,7 +3,7 @@
 import sys
 
 from rummy500.agents.trained.weights import Weights, load_weights
-from rummy500.env.files import write_atomically
+from rummy500.env.support.files import write_atomically
 
 out, *paths = sys.argv[1:]
 first, *rest = map(load_weights, paths)

@@ -17,8 +17,8 @@ from rummy500.env import Game, Rules
 from rummy500.env.engine.episodes import ROUND
 from rummy500.env.engine.state import MATCH_OVER, NOBODY, Array
 from rummy500.env.engine.streams import derive_seeds, new_streams
-from rummy500.env.files import write_atomically
 from rummy500.env.rules import PRESETS
+from rummy500.env.support.files import write_atomically
 from rummy500.eval import playout
 from rummy500.eval.arena.loop import Arena
 from rummy500.eval.arena.seating import seated

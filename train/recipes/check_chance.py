@@ -17,8 +17,8 @@ from rummy500.agents.trained.rollouts import movers_values, policy_actions
 from rummy500.env import Rules
 from rummy500.env.engine.state import DRAW, Array
 from rummy500.env.engine.streams import derive_seeds, new_streams
-from rummy500.env.files import write_atomically
 from rummy500.env.rules import PRESETS
+from rummy500.env.support.files import write_atomically
 from rummy500.eval.arena.loop import Arena
 
 MATCHES = 3000

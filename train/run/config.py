@@ -11,8 +11,8 @@ from rummy500.agents.plugins import class_name, split_names
 from rummy500.agents.trained.weights import NETWORKS, PLAIN, Design
 from rummy500.env import Rules, Rummy500Error
 from rummy500.env.errors import shown, unknown
-from rummy500.env.files import with_field_names
-from rummy500.env.validation import validated
+from rummy500.env.support.files import with_field_names
+from rummy500.env.support.validation import validated
 from rummy500.train.learn.checked import LEARNERS
 from rummy500.train.settings import Settings
 

@@ -7,8 +7,8 @@ from typing import Any
 import torch
 
 from rummy500.env.errors import Rummy500Error, whole_number
-from rummy500.env.files import StrPath, read_settings
-from rummy500.env.threads import MAX_THREADS
+from rummy500.env.support.files import StrPath, read_settings
+from rummy500.env.support.threads import MAX_THREADS
 from rummy500.train.learn.devices import choose_device
 from rummy500.train.run.curves import Curve
 from rummy500.train.run.group import Group

@@ -8,7 +8,7 @@ import filelock
 
 from rummy500.agents.trained.weights import BEST_WEIGHTS
 from rummy500.env import Rummy500Error
-from rummy500.env.files import write_atomically
+from rummy500.env.support.files import write_atomically
 from rummy500.train.run.checkpoint import Checkpoint
 from rummy500.train.run.curves import csv_text, curve_png
 

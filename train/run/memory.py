@@ -10,7 +10,7 @@ import torch
 from rummy500.agents.features.versions import feature_set
 from rummy500.agents.trained.weights import PLAIN
 from rummy500.env import ACTION_COUNT, Rummy500Error
-from rummy500.env.observation import observation_size
+from rummy500.env.observations.layout import observation_size
 from rummy500.train.run.config import Config
 
 _FLOAT = 4

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from rummy500.env import Rules, Rummy500Error
-from rummy500.env.files import read_settings
 from rummy500.env.rules import PRESETS
+from rummy500.env.support.files import read_settings
 from rummy500.train.run.config import RULE_KEYS, Config, make_config, rule_fields
 from rummy500.train.run.user_code import SETTINGS_WITH_CODE, without_modules
 

@@ -9,7 +9,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from rummy500.agents.trained.champions import NEWEST
+from rummy500.agents.trained.weights import NEWEST
 from rummy500.env.errors import Rummy500Error, shown, whole_number
 from rummy500.train.run import folder as run_folder
 from rummy500.train.run.checkpoint import Checkpoint

@@ -6,8 +6,7 @@ import torch
 
 from rummy500.agents.names import CHAMPION, agent_name
 from rummy500.agents.plugins import shown_class
-from rummy500.agents.trained.champions import CHAMPIONS, champion_weights
-from rummy500.agents.trained.weights import Weights, load_weights, with_features
+from rummy500.agents.trained.weights import CHAMPIONS, Weights, champion_weights, load_weights, with_features
 from rummy500.env import Game, Rummy500Error
 from rummy500.eval.arena.seating import seated
 from rummy500.train.learn.checked import CheckedLearner

@@ -9,12 +9,12 @@ from rummy500.agents.features.v1.columns import HAND_COLUMNS
 from rummy500.agents.features.v1.estimates import quick_plan
 from rummy500.agents.hands.outs import count_in, outs, partners
 from rummy500.agents.hands.planner import offer_for
+from rummy500.env.compiling.intrinsics import popcount, scratch
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.cards import Cards, board_points, load, minus, plus, points_of, single, size_of
-from rummy500.env.engine.intrinsics import popcount, scratch
-from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.melds import lay_offs
-from rummy500.env.engine.observe import seat_after
 from rummy500.env.engine.state import DRAW, Array, Record, as_int
+from rummy500.env.observations.write import seat_after
 
 _HAND = HAND_COLUMNS.raw
 _HAND_SIZE = HAND_COLUMNS.size

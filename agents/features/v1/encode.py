@@ -13,9 +13,9 @@ from rummy500.agents.features.v1.evidence import CLUES, write_evidence
 from rummy500.agents.features.v1.moves import write_move
 from rummy500.agents.features.v1.state import write_state
 from rummy500.agents.hands.planner import offer_for
+from rummy500.env.compiling.intrinsics import scratch
+from rummy500.env.compiling.jit import entry
 from rummy500.env.engine.cards import load
-from rummy500.env.engine.intrinsics import scratch
-from rummy500.env.engine.jit import entry
 from rummy500.env.engine.legal import mover_hand
 from rummy500.env.engine.sampling import unseen_cards
 from rummy500.env.engine.state import Array, as_int

@@ -3,6 +3,8 @@
 import numpy as np
 
 from rummy500.agents.hands.planner import Offer, Plan, best_plan, offer_for
+from rummy500.env.compiling.intrinsics import lowest
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.cards import (
     ACE,
     BOARD_BITS,
@@ -18,11 +20,9 @@ from rummy500.env.engine.cards import (
     store,
     suit_step,
 )
-from rummy500.env.engine.intrinsics import lowest
-from rummy500.env.engine.jit import kernel
-from rummy500.env.engine.observe import seat_after
 from rummy500.env.engine.sampling import unseen_cards
 from rummy500.env.engine.state import CARDS, MAX_SEATS, Array, Record, as_int, record
+from rummy500.env.observations.write import seat_after
 
 FEATURE_BUDGET = 12  # Combinations of melds that a feature's plan may try.
 

@@ -5,6 +5,8 @@ import math
 from rummy500.agents.features.columns import write_scaled
 from rummy500.agents.features.v1.columns import CONTEXT_COLUMNS
 from rummy500.agents.hands.outs import neighbours, outs, same_rank, set_outs
+from rummy500.env.compiling.intrinsics import popcount, scratch
+from rummy500.env.compiling.jit import entry, kernel
 from rummy500.env.engine.cards import (
     ACES,
     FULL_BOARD,
@@ -16,12 +18,10 @@ from rummy500.env.engine.cards import (
     load,
     size_of,
 )
-from rummy500.env.engine.intrinsics import popcount, scratch
-from rummy500.env.engine.jit import entry, kernel
 from rummy500.env.engine.melds import lay_offs, load_wants
-from rummy500.env.engine.observe import seat_after
 from rummy500.env.engine.sampling import hidden_count, unseen_cards
 from rummy500.env.engine.state import TOP_OR_ALL, Array, Record, as_int
+from rummy500.env.observations.write import seat_after
 
 CLUES = 30  # The boards that `_write_clues` gives.
 CONTEXT_SIZE = CONTEXT_COLUMNS.size

@@ -4,6 +4,8 @@ from rummy500.agents.features.v1.columns import MOVE_COLUMNS, POINTS
 from rummy500.agents.features.v1.estimates import FEATURE_BUDGET, mass, pair_chance, quick_plan, seat_plan
 from rummy500.agents.hands.outs import neighbours, outs, partners, run_outs, same_rank
 from rummy500.agents.hands.planner import Offer, Plan, draw_plan, move_points, offer_after
+from rummy500.env.compiling.intrinsics import popcount
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.actions import (
     ACTIONS,
     DRAW_STOCK,
@@ -31,8 +33,6 @@ from rummy500.env.engine.cards import (
     single,
     size_of,
 )
-from rummy500.env.engine.intrinsics import popcount
-from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.legal import may_lay_off, settles
 from rummy500.env.engine.melds import lay_offs
 from rummy500.env.engine.moves import draw_depth, pile_top

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from rummy500.env.engine.intrinsics import scratch
-from rummy500.env.engine.jit import kernel
+from rummy500.env.compiling.intrinsics import scratch
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.state import MAX_SEATS, Array, Record
 
 _ROUND_GAIN = 90.0  # Points that the leader gains in a round of good play.

@@ -8,9 +8,9 @@ from rummy500.agents.features.v1.estimates import mass, seat_plan
 from rummy500.agents.features.v1.race import race_chance, win_chance
 from rummy500.agents.hands.outs import outs
 from rummy500.agents.hands.planner import Plan
+from rummy500.env.compiling.intrinsics import popcount, scratch
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.cards import FULL_BOARD, JOKER, Cards, load, plus, points_of, size_of
-from rummy500.env.engine.intrinsics import popcount, scratch
-from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.state import ALL, DEEP, DRAW, MAX_CARDS, MAX_SEATS, Record, as_int
 
 _LARGEST_GAP = 1000.0

@@ -9,11 +9,11 @@ from rummy500.agents.features.v1.estimates import seat_plan
 from rummy500.agents.features.v1.race import race_chance, win_chance
 from rummy500.agents.features.v2.columns import TRUTH_COLUMNS
 from rummy500.agents.features.v2.standing import chance_with, write_totals
+from rummy500.env.compiling.intrinsics import scratch
+from rummy500.env.compiling.jit import entry, kernel
 from rummy500.env.engine.cards import load, points_of
-from rummy500.env.engine.intrinsics import scratch
-from rummy500.env.engine.jit import entry, kernel
-from rummy500.env.engine.observe import seat_after
 from rummy500.env.engine.state import MAX_SEATS, Array, Record, as_int
+from rummy500.env.observations.write import seat_after
 
 HIDDEN_SIZE = OLD_HIDDEN + TRUTH_COLUMNS.size
 _TRUTH = TRUTH_COLUMNS.raw

@@ -23,10 +23,10 @@ from rummy500.agents.features.v2.replies import (
 )
 from rummy500.agents.features.v2.standing import write_endings, write_standing
 from rummy500.agents.hands.planner import Offer, Plan, move_points, offer_after, offer_for
+from rummy500.env.compiling.intrinsics import scratch
+from rummy500.env.compiling.jit import entry, kernel
 from rummy500.env.engine.actions import ACTIONS, DRAW_STOCK, hand_after, is_discard, is_draw, spent
 from rummy500.env.engine.cards import BOARD_BITS, Cards, load, minus, plus
-from rummy500.env.engine.intrinsics import scratch
-from rummy500.env.engine.jit import entry, kernel
 from rummy500.env.engine.moves import draw_depth, pile_top
 from rummy500.env.engine.state import ONLY_HIGH, ONLY_LOW, Array, Record, as_int
 

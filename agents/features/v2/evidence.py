@@ -7,12 +7,12 @@ from rummy500.agents.features.v1.evidence import write_evidence as write_old_evi
 from rummy500.agents.features.v1.evidence import write_near
 from rummy500.agents.features.v2.columns import CONTEXT_COLUMNS
 from rummy500.agents.hands.outs import run_outs, set_outs
+from rummy500.env.compiling.intrinsics import popcount, scratch
+from rummy500.env.compiling.jit import entry, kernel
 from rummy500.env.engine.cards import ACES, NO_CARD, RANKS, Cards, has, load, points_of, single
-from rummy500.env.engine.intrinsics import popcount, scratch
-from rummy500.env.engine.jit import entry, kernel
-from rummy500.env.engine.observe import seat_after
 from rummy500.env.engine.sampling import unseen_cards
 from rummy500.env.engine.state import Array, Record, as_int
+from rummy500.env.observations.write import seat_after
 
 CLUES = OLD_CLUES + 14
 _CONTEXT = CONTEXT_COLUMNS.raw

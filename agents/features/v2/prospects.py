@@ -5,6 +5,8 @@ import math
 from rummy500.agents.features.v1.estimates import mass, pair_chance, quick_plan
 from rummy500.agents.hands.outs import outs, partners
 from rummy500.agents.hands.planner import Offer, Plan, usable_cards
+from rummy500.env.compiling.intrinsics import lowest
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.actions import is_meld
 from rummy500.env.engine.cards import (
     FULL_BOARD,
@@ -18,8 +20,6 @@ from rummy500.env.engine.cards import (
     single,
     size_of,
 )
-from rummy500.env.engine.intrinsics import lowest
-from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.melds import lay_offs
 from rummy500.env.engine.state import Array, Record
 

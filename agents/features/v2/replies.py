@@ -7,9 +7,9 @@ from rummy500.agents.features.v2.columns import PROSPECT_COLUMNS
 from rummy500.agents.features.v2.prospects import write_draw
 from rummy500.agents.hands.outs import partners
 from rummy500.agents.hands.planner import Offer, Plan, offer_for, usable_cards
+from rummy500.env.compiling.intrinsics import scratch
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.cards import JOKER, Cards, has, load, minus, plus, points_of, single, size_of
-from rummy500.env.engine.intrinsics import scratch
-from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.melds import lay_offs
 from rummy500.env.engine.moves import pile_top
 from rummy500.env.engine.sampling import hidden_count

@@ -6,9 +6,9 @@ import numpy as np
 
 from rummy500.agents.features.v1.race import race_chance
 from rummy500.agents.hands.planner import Plan
+from rummy500.env.compiling.intrinsics import scratch
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.cards import Cards, points_of, size_of
-from rummy500.env.engine.intrinsics import scratch
-from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.state import MAX_SEATS, Array, Record, as_int
 
 _HAND_DOUBT = 10.0  # Points by which a guess at the hidden hands may be off.

@@ -14,11 +14,10 @@ from rummy500.agents.features.columns import Column, Columns
 from rummy500.agents.features.v1.columns import HAND_COLUMNS
 from rummy500.agents.features.v2.columns import TRUTH_COLUMNS
 from rummy500.agents.features.versions import FEATURE_SETS
-from rummy500.agents.trained.champions import champion_weights
 from rummy500.agents.trained.networks import Networks
-from rummy500.agents.trained.weights import load_weights, with_features
+from rummy500.agents.trained.weights import champion_weights, load_weights, with_features
 from rummy500.env import Game, Rules, action_id
-from rummy500.env.game import game_records
+from rummy500.env.games.game import game_records
 from rummy500.train import train
 
 ROOT = Path(__file__).parents[3]

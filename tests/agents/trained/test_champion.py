@@ -9,7 +9,7 @@ import pytest
 
 import rummy500.agents
 from rummy500.agents import batch_move_features, load_agent, move_features
-from rummy500.agents.trained.champions import CHAMPIONS
+from rummy500.agents.trained.weights import CHAMPIONS
 from rummy500.env import BatchEnv, Game, Rules, View, action_id, action_name
 from rummy500.env.rules import PRESETS
 from rummy500.eval import evaluate

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from rummy500.agents import load_agent
-from rummy500.agents.trained.champions import champion_weights
 from rummy500.agents.trained.estimates import Evidence
 from rummy500.agents.trained.lookahead import LookAhead
 from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.scorer import ScorerAgent
 from rummy500.agents.trained.search import SearchAgent
+from rummy500.agents.trained.weights import champion_weights
 from rummy500.env import Game, Rules, Rummy500Error, action_id
 from rummy500.env.formats.notation import CARD_NAMES
 

@@ -12,7 +12,7 @@ from model.positions import seeded
 
 from rummy500.env import Game, NotationError, PositionError, Rules, Rummy500Error, action_id, action_name
 from rummy500.env.formats.position import KEYS
-from rummy500.env.game import game_records
+from rummy500.env.games.game import game_records
 
 CARDS = st.sampled_from(["7H", "8h", "9♥", "10H", "*", "**", "*9H", "joker", "AC", "1H", ""])
 WORDS = CARDS | st.sampled_from(["draw", "meld", "lay", "swap", "discard", "low", "set", "3", "top", ",", "\n"])

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from rummy500.agents import load_agent
-from rummy500.agents.trained import champions
+from rummy500.agents.trained import weights as champions
 from rummy500.agents.trained.search import DEFAULT_ROLLOUTS
 from rummy500.env import Rules
 from rummy500.env.intents.search import Move

@@ -6,7 +6,7 @@ from selfplay import batch_of, played_games
 
 from rummy500.agents import load_agent
 from rummy500.agents.trained.chance import chances_from_scores
-from rummy500.agents.trained.values import CHANCE_SCALE, CHANCE_VALUE
+from rummy500.agents.trained.weights import CHANCE_SCALE, CHANCE_VALUE
 from rummy500.env import Rules
 from rummy500.train.collect.batch import join, select, split_evenly
 from rummy500.train.collect.games import Opponent, TrainingGames

@@ -6,8 +6,7 @@ import torch
 from selfplay import batch_of, played_games
 
 from rummy500.agents.features.v1.columns import STATE_COLUMNS
-from rummy500.agents.trained.champions import champion_weights
-from rummy500.agents.trained.weights import Design, load_weights
+from rummy500.agents.trained.weights import Design, champion_weights, load_weights
 from rummy500.env import Rules
 from rummy500.env.engine.cards import JOKER
 from rummy500.eval import evaluate

@@ -6,10 +6,9 @@ from selfplay import batch_of, played_games
 
 from rummy500.agents import load_agent
 from rummy500.agents.adapter import Adapter
-from rummy500.agents.trained.champions import champion_weights
-from rummy500.agents.trained.values import CHANCE_SCALE, MARGIN_SCALE
+from rummy500.agents.trained.weights import CHANCE_SCALE, MARGIN_SCALE, champion_weights
 from rummy500.env import Game, Rules, action_id
-from rummy500.env.game import game_records
+from rummy500.env.games.game import game_records
 from rummy500.train.collect.games import Opponent, TrainingGames
 from rummy500.train.learn.model import Model
 from rummy500.train.learn.rollouts import PairedRollouts, try_moves

@@ -21,10 +21,10 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from rummy500.agents import load_agent
 from rummy500.agents.nets.tensor_file import checksum
-from rummy500.agents.trained.champions import CHAMPIONS, champion_weights
+from rummy500.agents.trained.weights import CHAMPIONS, champion_weights
 from rummy500.cli.main import rummy500
 from rummy500.env import Rules, Rummy500Error
-from rummy500.env.files import read_settings
+from rummy500.env.support.files import read_settings
 from rummy500.train import train
 from rummy500.train.run import folder as run_folder
 from rummy500.train.run.config import make_config

@@ -5,8 +5,8 @@ from typing import TypeAlias
 
 import numpy as np
 
+from rummy500.env.compiling.jit import entry, kernel
 from rummy500.env.engine.actions import ACTION_COUNT
-from rummy500.env.engine.jit import entry, kernel
 from rummy500.env.engine.state import MAX_SEATS, Array
 from rummy500.env.errors import whole_number
 

@@ -1,15 +1,15 @@
-"""Writes an observation in a few hundred bytes. `env/compact.py` turns them back, and follows the same order.
+"""Writes an observation in a few hundred bytes. `expand.py` turns them back, and follows the same order.
 
 A row holds the boards of the parts that count cards, each pile card's depth, and then the other parts as they are.
 """
 
 import numpy as np
 
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.cards import JOKER, NO_CARD, Cards, load
-from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.legal import banned_card
-from rummy500.env.engine.observe import joker_places, pile_slot, seat_after, write_numbers
 from rummy500.env.engine.state import MAX_CARDS, Array, Record, as_int
+from rummy500.env.observations.write import joker_places, pile_slot, seat_after, write_numbers
 
 BOARD_BYTES = 8
 NUMBER_BYTES = 4

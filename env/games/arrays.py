@@ -6,10 +6,10 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from rummy500.env.engine.actions import ACTION_COUNT
-from rummy500.env.engine.single import copy_game, start_games, take_view, view_legal
 from rummy500.env.engine.state import GAME, VIEW, Array
 from rummy500.env.errors import PositionError, shown
 from rummy500.env.formats.position import read_position
+from rummy500.env.games.calls import copy_game, start_games, take_view, view_legal
 from rummy500.env.rules import Rules, packed
 
 Position: TypeAlias = Mapping[str, Any] | str  # The keys of a position, or their JSON text.

@@ -1,4 +1,4 @@
-"""Turns the rows of a compact batch back into observations. `engine/compact.py` writes them."""
+"""Turns the rows of a compact batch back into observations. `write_compact.py` writes them."""
 
 import functools
 import math
@@ -8,11 +8,11 @@ import numpy as np
 from array_api_compat import array_namespace, device, is_array_api_obj
 
 from rummy500.env.engine.cards import JOKER
-from rummy500.env.engine.compact import BOARD_BYTES, NUMBER_BYTES
 from rummy500.env.engine.state import MAX_CARDS, MAX_SEATS, Array
 from rummy500.env.errors import Rummy500Error
 from rummy500.env.formats.notation import CARD_NAMES
-from rummy500.env.observation import PARTS, observation_layout, observation_size
+from rummy500.env.observations.layout import PARTS, observation_layout, observation_size
+from rummy500.env.observations.write_compact import BOARD_BYTES, NUMBER_BYTES
 
 _BYTE_BITS = 8
 _JOKERS_MASK = 0b111

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import platformdirs
 
-from rummy500.env.engine.progress import give_notice, spinner
+from rummy500.env.compiling.progress import give_notice, spinner
 from rummy500.env.errors import Rummy500Error
-from rummy500.env.files import write_atomically
+from rummy500.env.support.files import write_atomically
 
 KEEP_UNUSED_DAYS = 7  # Another installation may share the cache, so code that is not ours goes only when unused.
 _SECONDS_A_DAY = 24 * 60 * 60

@@ -14,8 +14,8 @@ from typing import Any, NoReturn, TypeVar, cast
 
 import numba
 
-from rummy500.env.engine.cache import CodeCache
-from rummy500.env.engine.compiler import Entry, register_kernel
+from rummy500.env.compiling.cache import CodeCache
+from rummy500.env.compiling.compiler import Entry, register_kernel
 from rummy500.env.errors import Rummy500Error
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rummy500.env.compact import packed_size
 from rummy500.env.engine.actions import ACTION_COUNT, NO_ACTION
-from rummy500.env.engine.batched import (
+from rummy500.env.engine.state import VIEW, Array
+from rummy500.env.engine.streams import derive_seeds, new_streams
+from rummy500.env.environments.batch_calls import (
     ALL_LEGAL,
     accept_legal,
     pick_random,
@@ -15,18 +16,16 @@ from rummy500.env.engine.batched import (
     step_games,
     take_mover_views,
 )
-from rummy500.env.engine.state import VIEW, Array
-from rummy500.env.engine.streams import derive_seeds, new_streams
+from rummy500.env.environments.options import episode_code, reward_code
 from rummy500.env.errors import IllegalActionError, Rummy500Error, checked_seed, one_of, shown, whole_number
-from rummy500.env.game import Game, View, game_of
-from rummy500.env.game_arrays import Positions, blank_records, copy_of, games_from_positions
-from rummy500.env.history import StepLog, checked_history_length
-from rummy500.env.observation import observation_size
-from rummy500.env.options import episode_code, reward_code
-from rummy500.env.refusals import checked_action, refusal
+from rummy500.env.games.arrays import Positions, blank_records, copy_of, games_from_positions
+from rummy500.env.games.game import Game, View, game_of, view_of
+from rummy500.env.games.history import StepLog, checked_history_length
+from rummy500.env.games.refusals import checked_action, refusal
+from rummy500.env.observations.expand import packed_size
+from rummy500.env.observations.layout import observation_size
 from rummy500.env.rules import Rules, RulesSource
-from rummy500.env.threads import Threads
-from rummy500.env.view import view_of
+from rummy500.env.support.threads import Threads
 
 MAX_GAMES = 1_000_000
 _INT64 = np.dtype(np.int64)

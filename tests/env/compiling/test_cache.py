@@ -8,13 +8,13 @@ import time
 import pexpect
 import pytest
 
-from rummy500.env.engine import cache
-from rummy500.env.engine.cache import KEEP_UNUSED_DAYS, CodeCache, remove_old_code
+from rummy500.env.compiling import cache
+from rummy500.env.compiling.cache import KEEP_UNUSED_DAYS, CodeCache, remove_old_code
 
 MODULES = {
-    "outer": "from rummy500.env.engine.jit import entry\nfrom rummy500.env.middle import double\n"
+    "outer": "from rummy500.env.compiling.jit import entry\nfrom rummy500.env.middle import double\n"
     "@entry\ndef answer(numbers):\n    return double() + numbers[1]\n",
-    "middle": "from rummy500.env.engine.jit import kernel\nfrom rummy500.env.inner import NUMBER\n"
+    "middle": "from rummy500.env.compiling.jit import kernel\nfrom rummy500.env.inner import NUMBER\n"
     "@kernel\ndef double():\n    return 2 * NUMBER\n",
 }
 # The array is the front of a longer one, so that reading past its end harms nothing.

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 from rummy500.env.engine import actions
 from rummy500.env.engine.cards import ACE, RANKS, Cards, has, minus, rank_of
 from rummy500.env.engine.legal import may_lay_off, may_leave
-from rummy500.env.engine.runs import run_starts
+from rummy500.env.engine.melds import run_starts
 from rummy500.env.errors import IllegalActionError, whole_number
 from rummy500.env.formats.notation import ACTION_NAMES, card_id, cards_from, names_of
 from rummy500.env.rules import Rules, duty_kind, engine_rules

@@ -2,17 +2,17 @@
 
 import numpy as np
 
+from rummy500.env.compiling.intrinsics import lowest, prefetch
+from rummy500.env.compiling.jit import entry, kernel
 from rummy500.env.engine.actions import ACTION_COUNT, ACTIONS, NO_ACTION
-from rummy500.env.engine.compact import pack_observation
 from rummy500.env.engine.episodes import DEALT, MOVED, TERMINATED, TRUNCATED, advance, restart
-from rummy500.env.engine.intrinsics import lowest, prefetch
-from rummy500.env.engine.jit import entry, kernel
 from rummy500.env.engine.legal import is_listed, list_legal, mover_hand
-from rummy500.env.engine.observe import write_mask, write_observation
 from rummy500.env.engine.sampling import fill_view
 from rummy500.env.engine.state import CARDS, MELD, Array, Record, as_int, record
 from rummy500.env.engine.streams import below
-from rummy500.env.history import move_code
+from rummy500.env.games.history import move_code
+from rummy500.env.observations.write import write_mask, write_observation
+from rummy500.env.observations.write_compact import pack_observation
 
 ALL_LEGAL = -1
 _BUSY_BYTES = 320  # The start of a table, as far as its second seat.

@@ -2,19 +2,19 @@
 
 import numpy as np
 
+from rummy500.env.compiling.intrinsics import copy_record, scratch
+from rummy500.env.compiling.jit import entry, kernel
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.cards import load
 from rummy500.env.engine.episodes import write_rewards
-from rummy500.env.engine.intrinsics import copy_record, scratch
-from rummy500.env.engine.jit import entry, kernel
 from rummy500.env.engine.legal import is_listed, list_legal, mover_hand
 from rummy500.env.engine.melds import OLDEST, accepts, credit, refresh_wants
 from rummy500.env.engine.moves import play
-from rummy500.env.engine.observe import write_mask, write_observation
 from rummy500.env.engine.rounds import deal, start_match
 from rummy500.env.engine.sampling import EVEN_ODDS, fill_view, sample_game
 from rummy500.env.engine.state import Array, Record
 from rummy500.env.engine.streams import STREAM, derive
+from rummy500.env.observations.write import write_mask, write_observation
 
 REFUSED = -1
 ROUND_ENDED = -2  # From `try_move`, in place of the next player.

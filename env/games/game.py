@@ -7,7 +7,15 @@ import numpy as np
 
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.melds import OLDEST
-from rummy500.env.engine.single import (
+from rummy500.env.engine.state import GAME, MATCH_OVER, MAX_MELDS, NOBODY, Array, Record
+from rummy500.env.errors import IllegalActionError, Rummy500Error, checked_seed, whole_number
+from rummy500.env.formats import describe
+from rummy500.env.formats.describe import seats_of
+from rummy500.env.formats.notation import board_names
+from rummy500.env.formats.text import table_text, view_text
+from rummy500.env.formats.view_dict import read_view
+from rummy500.env.games.arrays import Position, blank_records, copy_of, game_from_position, new_games, seat_view
+from rummy500.env.games.calls import (
     REFUSED,
     ROUND_ENDED,
     deal_next,
@@ -17,17 +25,9 @@ from rummy500.env.engine.single import (
     view_sample,
     view_takers,
 )
-from rummy500.env.engine.state import GAME, MATCH_OVER, MAX_MELDS, NOBODY, Array, Record
-from rummy500.env.errors import IllegalActionError, Rummy500Error, checked_seed, whole_number
-from rummy500.env.formats import describe
-from rummy500.env.formats.describe import seats_of
-from rummy500.env.formats.notation import board_names
-from rummy500.env.formats.text import table_text, view_text
-from rummy500.env.formats.view_dict import read_view
-from rummy500.env.game_arrays import Position, blank_records, copy_of, game_from_position, new_games, seat_view
-from rummy500.env.history import PACKED_MOVES, History, PackedHistory, packed_history, unpacked_history
-from rummy500.env.observation import observation_size
-from rummy500.env.refusals import checked_action, refusal
+from rummy500.env.games.history import PACKED_MOVES, History, PackedHistory, packed_history, unpacked_history
+from rummy500.env.games.refusals import checked_action, refusal
+from rummy500.env.observations.layout import observation_size
 from rummy500.env.rules import Rules, RulesSource
 
 
@@ -316,3 +316,29 @@ def game_of(rules: Rules, records: Array, history: History | PackedHistory | Non
 def game_records(game: Game) -> Array:
     """The game's array of one record, for our compiled code to read."""
     return game._records
+
+
+def view_of(rules: Rules, games: Array, index: int, seat: int, history: History | PackedHistory | None = None) -> View:
+    """A seat's view of one game in an array. The caller checks the index and the seat."""
+    return view_from_records(rules, seat_view(games, index, seat), history)
+
+
+def view_from_records(rules: Rules, records: Array, history: History | PackedHistory | None) -> View:
+    """The view in an array of one record, which it takes over. Without `history`, asking for it raises."""
+    return View._of(rules, records, packed_history(history))
+
+
+def view_records(view: View) -> Array:
+    """The view's array of one record, for our compiled agents."""
+    return view._records
+
+
+def view_history(view: View) -> PackedHistory:
+    """The view's moves as a log holds them."""
+    return view._history if view._history is not None else packed_history(view.history) or b""
+
+
+def table_after(before: Game, after: Game) -> Game:
+    """The cards as a move left them, even if it ended the round and a new one has been dealt."""
+    ended = len(after.round_scores) > len(before.round_scores)
+    return (after.last_round or after) if ended else after

@@ -12,13 +12,13 @@ from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.episodes import MATCH, ROUND
 from rummy500.env.engine.melds import OLDEST
 from rummy500.env.engine.rounds import NEXT_EPISODE_BRANCH
-from rummy500.env.engine.single import game_observe, round_rewards
 from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import derive_seeds
+from rummy500.env.environments.options import episode_code, forfeit_stake, is_move, reward_code
 from rummy500.env.errors import IllegalActionError, Rummy500Error, checked_seed, one_of, shown, unknown, whole_number
-from rummy500.env.game import Game, View, game_records
-from rummy500.env.observation import observation_bounds, observation_size
-from rummy500.env.options import episode_code, forfeit_stake, is_move, reward_code
+from rummy500.env.games.calls import game_observe, round_rewards
+from rummy500.env.games.game import Game, View, game_records
+from rummy500.env.observations.layout import observation_bounds, observation_size
 from rummy500.env.rules import Rules, RulesSource
 
 _FLOAT32 = np.dtype(np.float32)

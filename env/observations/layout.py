@@ -1,4 +1,4 @@
-"""The named parts of an observation. `engine/observe.py` writes them, in this order."""
+"""The named parts of an observation. `write.py` writes them, in this order."""
 
 import functools
 from typing import NamedTuple
@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rummy500.env.engine.cards import KINDS_OF_CARD, REAL_CARDS
-from rummy500.env.engine.observe import CARDS_UNIT, POINTS_LIMIT
 from rummy500.env.engine.state import MAX_CARDS, MAX_JOKERS, MAX_SEATS, Array
 from rummy500.env.errors import whole_number
+from rummy500.env.observations.write import CARDS_UNIT, POINTS_LIMIT
 
 _MOST_CARDS = MAX_CARDS / CARDS_UNIT
 

@@ -29,8 +29,8 @@ import numpy as np
 import pydantic
 from pydantic_core import ErrorDetails, PydanticCustomError
 
-from rummy500.env.declarations import Declaration, declaration
 from rummy500.env.errors import Rummy500Error, shown, unknown_name, wrong_value
+from rummy500.env.support.declarations import Declaration, declaration
 
 T = TypeVar("T")
 

@@ -15,11 +15,10 @@ from llvmlite.binding import ExecutionEngine
 from numba.core.errors import TypingError
 
 from rummy500.env import ACTION_COUNT, Game
-from rummy500.env.engine import jit
-from rummy500.env.engine.jit import entry, kernel, watched_modules
-from rummy500.env.engine.single import take_view, view_legal, view_observe
-from rummy500.env.game import game_records
-from rummy500.env.view import view_records
+from rummy500.env.compiling import jit
+from rummy500.env.compiling.jit import entry, kernel, watched_modules
+from rummy500.env.games.calls import take_view, view_legal, view_observe
+from rummy500.env.games.game import game_records, view_records
 
 PACKAGES = ("env", "agents", "eval", "train", "play", "cli")
 
@@ -57,7 +56,7 @@ def test_compiled_modules_are_found_in_every_package_that_has_some():
 
 def test_only_the_compiler_uses_numba():
     users = {module for module, path in FILES.items() if " numba" in path.read_text(encoding="utf-8")}
-    assert users == {f"rummy500.env.engine.{name}" for name in ("jit", "compiler", "intrinsics")}
+    assert users == {f"rummy500.env.compiling.{name}" for name in ("jit", "compiler", "intrinsics")}
 
 
 @pytest.mark.parametrize("module", COMPILED)

@@ -1,7 +1,9 @@
-"""Writes a seat's observation and action mask. `env/observation.py` names the parts, in the same order."""
+"""Writes a seat's observation and action mask. `layout.py` names the parts, in the same order."""
 
 import numpy as np
 
+from rummy500.env.compiling.intrinsics import SPREAD_WIDTH, spread_bits
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.cards import (
     JOKER,
@@ -18,8 +20,6 @@ from rummy500.env.engine.cards import (
     no_cards,
     single,
 )
-from rummy500.env.engine.intrinsics import SPREAD_WIDTH, spread_bits
-from rummy500.env.engine.jit import kernel
 from rummy500.env.engine.legal import banned_card
 from rummy500.env.engine.state import DRAW, MAX_CARDS, PLAY, Array, Record, as_int
 

@@ -1,0 +1,1 @@
+"""`Game` and `View`: the engine behind classes that check their arguments."""
