@@ -13,7 +13,7 @@ from rummy500.agents.baselines.levels import Baseline
 from rummy500.agents.decisions import Decisions, Origins
 from rummy500.agents.moves import offsets_of
 from rummy500.env.engine.actions import ACTION_COUNT, NO_ACTION
-from rummy500.env.engine.episodes import MATCH, MOVED, WIN
+from rummy500.env.engine.episodes import MATCH, MOVED, TERMINATED, TRUNCATED, WIN
 from rummy500.env.engine.state import GAME, Array
 from rummy500.env.environments.batch import mover_views
 from rummy500.env.games.arrays import copy_of
@@ -46,8 +46,11 @@ def reserve_game_numbers(count: int) -> int:
 class Arena:
     """Games whose seats each belong to one of `agents`. The caller makes the moves of an agent that is None.
 
-    `start` or `place` some games, and `run` until each has ended or waits for the caller. Then take the waiting
-    games' `decisions`, `play` them, and `run` again. An episode that has ended keeps its cards as they lay.
+    `seat` the agents, `start` or `place` some games, and `run` until each has ended or waits for the caller. Then
+    take the waiting games' `decisions`, `play` them, and `run` again. An episode that has ended keeps its cards as
+    they lay.
+
+    The arena owns `games`, `records` and `log`. Callers may read them, and change them only through its methods.
     """
 
     def __init__(
@@ -79,16 +82,18 @@ class Arena:
             legal=np.zeros((size, ACTION_COUNT), np.int16),
             due=np.full(size, ENDED, np.int64),
         )
-        self.games.records["table"]["rules"] = packed(rules)
+        self.records = self.games.records
+        self.records["table"]["rules"] = packed(rules)
         self._episode = episode
         self._reward = reward
         self._stop = stop
         self._on_moves = on_moves
         self._first_number = reserve_game_numbers(size) if first_number is None else first_number
         self._paused = False
-        self._seat_agents(agents, skip_forced)
+        self._sort_agents(agents, skip_forced)
 
-    def _seat_agents(self, agents: Sequence[Adapter | None], skip_forced: bool) -> None:
+    def _sort_agents(self, agents: Sequence[Adapter | None], skip_forced: bool) -> None:
+        """Decide which agents play inside compiled code, and which are asked from Python."""
         self._agents = np.zeros(len(agents), AGENT)
         self._asked: dict[int, Adapter] = {}
         self._paces: dict[int, Pace] = {}
@@ -108,11 +113,44 @@ class Arena:
     def ended(self) -> Array:
         return self.games.due == ENDED
 
+    @property
+    def terminated(self) -> Array:
+        return self.games.status["outcome"] == TERMINATED
+
+    @property
+    def truncated(self) -> Array:
+        return self.games.status["outcome"] == TRUNCATED
+
+    @property
+    def moves_played(self) -> int:
+        """In all the games, by anybody."""
+        return int(self.games.status["moves"].sum())
+
+    def waiting_for(self, agent: int) -> Array:
+        """The rows of the games in which this one of `agents` has to decide."""
+        return (self.games.due == agent).nonzero()[0]
+
+    def agents_at(self, rows: Array, seats: Array) -> Array:
+        return self.games.seats["agent"][rows, seats]
+
+    def streams_of(self, rows: Array) -> Array:
+        """Copies of these games' random streams."""
+        return self.games.streams[rows]
+
     def game(self, row: int) -> Game:
-        return game_of(self.rules, copy_of(self.games.records, row), self.log.packed(row))
+        return game_of(self.rules, copy_of(self.records, row), self.log.packed(row))
+
+    def seat(self, rows: Array, agents: Array | int, streams: Array | None = None) -> None:
+        """`agents` is rows × seats of indices, or one for all. Until then, the first agent has every seat.
+
+        `streams` replace those from which the agents in these games draw their luck.
+        """
+        self.games.seats["agent"][rows] = agents
+        if streams is not None:
+            self.games.streams[rows] = streams
 
     def start(self, rows: Array, seeds: Array) -> None:
-        """Deal new matches. Who sits where is in `games.seats["agent"]`."""
+        """Deal new matches."""
         stepping.deal_on(self.games, self.log.lengths, rows, seeds, True)
         self._paused = True
 
@@ -123,7 +161,7 @@ class Arena:
 
     def place(self, rows: Array, records: Array, histories: Sequence[PackedHistory] | None = None) -> None:
         """Start from games that are under way."""
-        self.games.records[rows] = records
+        self.records[rows] = records
         self.games.seats["new_round"][rows] = self.games.seats["new_match"][rows] = True
         self.games.status["outcome"][rows] = MOVED
         self.games.status["offered"][rows] = 0
@@ -160,9 +198,26 @@ class Arena:
             self._resume()
             busy = False
             for index, adapter in self._asked.items():
-                if len(rows := (self.games.due == index).nonzero()[0]):
+                if len(rows := self.waiting_for(index)):
                     self._ask_all(adapter, rows, self._paces.get(index))
                     busy = True
+
+    def take_rewards(self, rows: Array) -> Array:
+        """rows × seats: what has been earned in these games since it was last taken."""
+        unpaid = self.games.seats["reward"]
+        rewards = unpaid[rows]
+        unpaid[rows] = 0
+        return rewards
+
+    def forfeit(self, rows: Array, seats: Array, stake: float) -> None:
+        """End these games' episodes, and charge the stake to one seat in each."""
+        self.games.seats["reward"][rows, seats] -= stake
+        self.games.status["outcome"][rows] = TERMINATED
+        self.games.due[rows] = ENDED
+
+    def abandon(self) -> None:
+        """Leave every game where it stands. None is played until it is started or placed again."""
+        self.games.due[:] = ENDED
 
     def _play_on(self, rows: Array, actions: Array) -> None:
         log = self.log
@@ -198,7 +253,7 @@ class Arena:
         """Its luck comes from the game's own streams, so that no result depends on how games are batched."""
         states = self.games.streams["state"]
         # It has no memory and keeps nothing, so it needs neither origins nor a copy of the log.
-        decisions = Decisions(self.rules, mover_views(self.games.records, rows), functools.partial(self.log.take, rows))
+        decisions = Decisions(self.rules, mover_views(self.records, rows), functools.partial(self.log.take, rows))
         movers = rows, np.minimum(decisions.records["seat"], states.shape[1] - 1)
         decisions.streams = states[movers].view(self.games.streams.dtype)
         actions = adapter.act_decisions(decisions)

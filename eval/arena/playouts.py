@@ -41,13 +41,13 @@ def playout(
     rows = np.arange(len(games), dtype=np.int64)
     arena.place(rows, np.concatenate([game_records(game) for game in games]), [view_history(g.view()) for g in games])
     if actions is not None:
-        arena.games.seats["agent"] = _CALLER
+        arena.seat(rows, _CALLER)
         arena.run()
-    arena.games.seats["agent"] = _AGENT
+    arena.seat(rows, _AGENT)
     if actions is not None:
         arena.play(rows, _checked_actions(arena, rows, actions))
     arena.run()
-    return arena.games.seats["reward"].copy()
+    return arena.take_rewards(rows)
 
 
 def _check_games(games: Sequence[Game]) -> None:

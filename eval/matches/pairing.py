@@ -82,8 +82,9 @@ class Pairing:
             stop=self.stop,
             on_moves=keep if self._keep_moves else None,
         )
-        arena.games.seats["agent"] = self.seating(matches)
-        arena.start(np.arange(len(matches), dtype=np.int64), deal_seeds(self.seed, players, matches))
+        rows = np.arange(len(matches), dtype=np.int64)
+        arena.seat(rows, self.seating(matches))
+        arena.start(rows, deal_seeds(self.seed, players, matches))
         try:
             arena.run()
         except AgentError as error:

@@ -40,20 +40,21 @@ class TrainingGames:
         streams = new_streams(seed, size).reshape(size, 1)
         self.arena = Arena(rules, self.agents, streams, ROUND, MARGIN, skip_forced=True, stop=stop)
         self.waiting = rows = np.arange(size, dtype=np.int64)  # The games of the latest batch.
-        seats = self.arena.games.seats["agent"]
         indices = [self.agents.index(opponent.adapter) for opponent in opponents]
-        seats[:] = np.repeat(indices, [opponent.games for opponent in opponents])[:, None]
+        opponent_of_game = np.repeat(indices, [opponent.games for opponent in opponents])
+        seats = np.tile(opponent_of_game[:, None], rules.players)
         seats[rows, rows % rules.players] = LEARNER
+        self.arena.seat(rows, seats)
         self._deals = np.random.default_rng(seed)
         self._rounds = rows.copy()  # A number for each game's round, which no other round has.
         self.arena.start(rows, self._seeds(size))
-        self._chances = win_chances(rules, self.arena.games.records, rows)
+        self._chances = win_chances(rules, self.arena.records, rows)
         self._first_chances = self._chances[0].copy()
 
     @property
     def moves_played(self) -> int:
         """In all the games, by anybody."""
-        return int(self.arena.games.status["moves"].sum())
+        return self.arena.moves_played
 
     def advance(self) -> Rewards:
         """Play on until the learner is needed. Finished rounds are paid for, and the next are dealt."""
@@ -64,7 +65,7 @@ class TrainingGames:
         self._rounds[rows] += arena.size
         arena.go_on(rows, self._seeds(len(rows)))
         arena.run()
-        self.waiting = (arena.games.due == LEARNER).nonzero()[0]
+        self.waiting = arena.waiting_for(LEARNER)
         return rewards
 
     def batch(self, networks: Networks) -> Batch:
@@ -72,7 +73,7 @@ class TrainingGames:
         rows = self.waiting
         decisions = self.arena.decisions(rows)
         inputs = networks.inputs(decisions)
-        critic_inputs = networks.critic_inputs(inputs.state, self.arena.games.records, rows)
+        critic_inputs = networks.critic_inputs(inputs.state, self.arena.records, rows)
         return Batch(
             **vars(inputs),
             scores=networks.policy.scores(inputs),
@@ -91,13 +92,12 @@ class TrainingGames:
         return self._deals.bit_generator.random_raw(count)
 
     def _take_rewards(self, rows: Array) -> Rewards:
-        games = self.arena.games
+        records = self.arena.records
         players = self.arena.rules.players
-        margins = games.seats["reward"][rows]
-        games.seats["reward"][rows] = 0
-        chances = win_chances(self.arena.rules, games.records, rows)
+        margins = self.arena.take_rewards(rows)
+        chances = win_chances(self.arena.rules, records, rows)
         gained = chances - self._chances[rows]
-        chances[games.records["table"]["phase"][rows] == MATCH_OVER] = self._first_chances
+        chances[records["table"]["phase"][rows] == MATCH_OVER] = self._first_chances
         self._chances[rows] = chances
         episodes = self._rounds[rows, None] * MAX_SEATS + np.arange(players)
         values = np.stack([margins * MARGIN_SCALE, gained * CHANCE_SCALE], axis=-1)

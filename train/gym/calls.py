@@ -19,21 +19,27 @@ EPISODE = record(seed=np.uint64, seat=np.int64)  # The next episode's seed, and 
 
 
 @entry
-def seat_learners(games: Games, episodes: Array, rows: Array, seat: int, opponents: int) -> None:
-    """Use up each row's seed: it decides the learner's seat, the opponents' luck and the next seed."""
-    players = games.seats.shape[1]
-    for row in rows:
-        episode = episodes[row]
-        stream = games.streams[row, 0]
+def draw_seating(
+    records: Array, episodes: Array, rows: Array, seat: int, opponents: int, agents: Array, streams: Array
+) -> None:
+    """Use up each row's seed: it decides the learner's seat, the opponents' luck and the next seed.
+
+    Fills `agents` and `streams` with a row for each of `rows`, as `Arena.seat` takes them.
+    """
+    players = agents.shape[1]
+    for i in range(len(rows)):
+        episode = episodes[rows[i]]
+        stream = streams[i, 0]
         stream.state = derive(episode.seed, _STREAM_BRANCH)
         episode.seed = derive(episode.seed, NEXT_EPISODE_BRANCH)
         if seat == ANY_SEAT:
             episode.seat = below(stream, players)
+        elif seat == SEAT_TO_MOVE:
+            episode.seat = as_int(records[rows[i]].table.player)
         else:
-            episode.seat = as_int(games.records[row].table.player) if seat == SEAT_TO_MOVE else seat
+            episode.seat = seat
         for other in range(players):
-            games.seats[row, other].agent = min((other - episode.seat) % players, opponents)
-            games.seats[row, other].reward = 0
+            agents[i, other] = min((other - episode.seat) % players, opponents)
 
 
 @entry
@@ -43,7 +49,8 @@ def observe_learners(games: Games, episodes: Array, rows: Array, observations: A
         game = games.records[row]
         seat = episodes[row].seat
         write_observation(game.table, load(game.hands[seat]), seat, observations[i])
-        if games.due[row] == ENDED:  # An empty mask would give a masked softmax NaNs.
-            games.legal[row, 0] = DRAW_STOCK
-            games.status[row].legal_count = 1
-        write_mask(games.legal[row], games.status[row].legal_count, masks[i])
+        if games.due[row] == ENDED:
+            write_mask(games.legal[row], 0, masks[i])
+            masks[i, DRAW_STOCK] = 1  # An empty mask would give a masked softmax NaNs.
+        else:
+            write_mask(games.legal[row], games.status[row].legal_count, masks[i])

@@ -10,7 +10,6 @@ from rummy500.agents.adapter import AgentError
 from rummy500.agents.features.packed import MoveFeatures, features_of
 from rummy500.agents.moves import offsets_of
 from rummy500.env.engine.actions import ACTION_COUNT
-from rummy500.env.engine.episodes import TERMINATED, TRUNCATED
 from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import STREAM
 from rummy500.env.environments.batch import MAX_GAMES, mover_views
@@ -24,8 +23,7 @@ from rummy500.env.observations.layout import observation_bounds, observation_siz
 from rummy500.env.rules import Rules, RulesSource
 from rummy500.eval.arena.loop import Arena
 from rummy500.eval.arena.seating import Opponents, opponent_list, seated
-from rummy500.eval.arena.stepping import ENDED
-from rummy500.train.gym.calls import ANY_SEAT, EPISODE, SEAT_TO_MOVE, observe_learners, seat_learners
+from rummy500.train.gym.calls import ANY_SEAT, EPISODE, SEAT_TO_MOVE, draw_seating, observe_learners
 
 _MOST_DEALS = 1000  # In a row without a move for the learner.
 
@@ -80,11 +78,11 @@ class LearnerGames:
 
     @property
     def terminated(self) -> Array:
-        return self._arena.games.status["outcome"] == TERMINATED
+        return self._arena.terminated
 
     @property
     def truncated(self) -> Array:
-        return self._arena.games.status["outcome"] == TRUNCATED
+        return self._arena.truncated
 
     def reset(self, rows: Array, seeds: Array, positions: Positions | None) -> None:
         """Start some games. `seeds` has an item for every game, and so has `positions` if it is a list."""
@@ -125,10 +123,7 @@ class LearnerGames:
 
     def take_rewards(self, rows: Array) -> Array:
         rewards = np.zeros(self.size)
-        unpaid = self._arena.games.seats["reward"]
-        learners = rows, self.episodes["seat"][rows]
-        rewards[rows] = unpaid[learners]
-        unpaid[learners] = 0
+        rewards[rows] = self._arena.take_rewards(rows)[self.all_rows[: len(rows)], self.episodes["seat"][rows]]
         return rewards
 
     def observe(self, rows: Array) -> tuple[Any, dict[str, Array]]:
@@ -145,7 +140,7 @@ class LearnerGames:
     def move_features(self, rows: Array) -> MoveFeatures:
         """A game that has ended has no moves, and a state of zeros."""
         live = ~self.ended[rows]
-        features = features_of(mover_views(self._arena.games.records, rows[live]), self.features)
+        features = features_of(mover_views(self._arena.records, rows[live]), self.features)
         if live.all():
             return features
         state = np.zeros((len(rows), features.state.shape[1]), np.float32)
@@ -180,7 +175,11 @@ class LearnerGames:
             )
 
     def _begin(self, rows: Array, seat: int) -> None:
-        seat_learners(self._arena.games, self.episodes, rows, seat, len(self._opponents))
+        agents = np.empty((len(rows), self.rules.players), np.int64)
+        streams = np.empty((len(rows), 1), STREAM)
+        draw_seating(self._arena.records, self.episodes, rows, seat, len(self._opponents), agents, streams)
+        self._arena.seat(rows, agents, streams)
+        self._arena.take_rewards(rows)  # What an earlier episode left unpaid is not this one's.
         self._play_opponents()
 
     def _are_legal(self, rows: Array, choices: Array) -> Array:
@@ -198,10 +197,7 @@ class LearnerGames:
         if not self._warned:
             warnings.warn(f"{error} That forfeits the episode; choose from the action mask.", stacklevel=4)
         self._warned = True
-        games = self._arena.games
-        games.seats["reward"][rows, self.episodes["seat"][rows]] -= forfeit_stake(self._reward, self.rules)
-        games.status["outcome"][rows] = TERMINATED
-        games.due[rows] = ENDED
+        self._arena.forfeit(rows, self.episodes["seat"][rows], forfeit_stake(self._reward, self.rules))
 
     def _play_opponents(self) -> None:
         try:
@@ -214,7 +210,7 @@ class LearnerGames:
 
     def _abandon(self) -> None:
         """Nothing more is played until the next reset."""
-        self._arena.games.due[:] = ENDED
+        self._arena.abandon()
         self.started = False
 
 

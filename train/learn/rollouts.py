@@ -67,11 +67,11 @@ def try_moves(networks: Networks, games: TrainingGames, rows: Array, actions: Ar
     A baseline plays as itself, with the same luck in every copy of a game. Any other opponent plays as the policy.
     """
     arena = games.arena
-    luck = arena.games.streams[rows, 0]
+    luck = arena.streams_of(rows)[:, 0]
     baselines = {i: each.agent for i, each in enumerate(games.agents) if each and isinstance(each.agent, Baseline)}
 
     def choose(rollouts: Array, decisions: Decisions) -> Array:
-        agents = arena.games.seats["agent"][rows[rollouts], decisions.seat]
+        agents = arena.agents_at(rows[rollouts], decisions.seat)
         chosen = np.empty(len(decisions), np.int64)
         rest = ~np.isin(agents, list(baselines))
         chosen[rest] = policy_actions(networks, decisions.take(rest.nonzero()[0]))
@@ -84,5 +84,5 @@ def try_moves(networks: Networks, games: TrainingGames, rows: Array, actions: Ar
         return chosen
 
     log = arena.log.take(rows)
-    outcomes = roll_out(networks, arena.rules, arena.games.records, rows, log, actions, choose if baselines else None)
+    outcomes = roll_out(networks, arena.rules, arena.records, rows, log, actions, choose if baselines else None)
     return np.stack([outcomes.margin * MARGIN_SCALE, outcomes.chance * CHANCE_SCALE], axis=1)

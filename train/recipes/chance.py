@@ -68,7 +68,7 @@ def played_matches(rules: Rules, agent: str, rng: np.random.Generator) -> list[A
     seed = int(rng.integers(2**63))
     seeds = derive_seeds(seed, PLAYED_MATCHES)
     arena = Arena(rules, [seated(agent, rules, 0)], new_streams(seed, PLAYED_MATCHES).reshape(-1, 1), ROUND)
-    tables = arena.games.records["table"]
+    tables = arena.records["table"]
     running = np.arange(PLAYED_MATCHES, dtype=np.int64)
     arena.start(running, seeds)
     states = []

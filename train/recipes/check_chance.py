@@ -29,7 +29,7 @@ FIFTHS = 5
 def said_and_won(networks: Networks, rules: Rules) -> tuple[Array, Array]:
     """For every draw in the matches: the mover's chance, and whether it went on to win."""
     arena = Arena(rules, [None], new_streams(SEED, MATCHES).reshape(-1, 1), skip_forced=True)
-    games = arena.games.records
+    games = arena.records
     arena.start(np.arange(MATCHES, dtype=np.int64), derive_seeds(SEED, MATCHES))
     arena.run()
     moments = []
