@@ -10,11 +10,12 @@ from typing import Any
 import click
 
 from rummy500.cli.failures import flush_output, short_errors
+from rummy500.cli.options import StrictGroup
 
 COMMANDS = ("play", "advise", "train", "eval", "tournament", "replay", "calibrate", "bench", "compile")
 
 
-class _Commands(click.Group):
+class _Commands(StrictGroup):
     """Each subcommand is the `command` of the module with its name."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
