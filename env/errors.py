@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 MAX_SEED = 2**64 - 1
+_NUMPY_VALUES = (np.generic, np.ndarray)
 _VALID = {
     "whole_number": "a whole number",
     "number": "a number",
@@ -31,6 +32,14 @@ class Rummy500Error(ValueError):
         super().__init__(*args)
         self.details = details
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # By default pickle calls the constructor with the message alone, which a subclass's may not accept.
+        return _without_init, (type(self), self.args), self.__dict__
+
+
+def _without_init(kind: type[Rummy500Error], args: tuple[object, ...]) -> Rummy500Error:
+    return kind.__new__(kind, *args)
+
 
 class RulesError(Rummy500Error):
     """Rules that are unknown or cannot be played."""
@@ -50,6 +59,22 @@ class IllegalActionError(Rummy500Error):
     def __init__(self, message: str, rule: str = "", **details: Any) -> None:
         super().__init__(message, **details)
         self.rule = rule
+
+
+def plain(value: Any) -> Any:
+    """Python's own equal of a NumPy scalar or array. Any other value is returned as it is."""
+    return value.tolist() if isinstance(value, _NUMPY_VALUES) else value
+
+
+def as_whole_number(value: Any) -> int | None:
+    """The value of any library's integer. None for anything else, even for True or 3.0."""
+    value = plain(value)
+    if isinstance(value, bool) or "bool" in str(getattr(value, "dtype", "")):  # torch's bools pass for integers too.
+        return None
+    try:
+        return operator.index(value)
+    except TypeError:
+        return None
 
 
 def shown(value: object) -> str:
@@ -88,16 +113,14 @@ def wrong_value(
 
 def one_of(what: str, value: object, valid: Collection[str], error: type[Rummy500Error] = Rummy500Error) -> str:
     """One of the valid names, which are lower case, given in any letter case."""
+    value = plain(value)
     if not isinstance(value, str) or value.strip().lower() not in valid:
         raise unknown_name(what, value, valid, error)
     return value.strip().lower()
 
 
 def whole_number(what: str, value: Any, low: int, high: int, error: type[Rummy500Error] = Rummy500Error) -> int:
-    try:
-        number = None if isinstance(value, bool | np.bool_) else operator.index(value)
-    except TypeError:
-        number = None
+    number = as_whole_number(value)
     if number is None or not low <= number <= high:
         raise wrong_value(what, value, "whole_number", error, low, high)
     return number

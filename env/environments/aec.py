@@ -15,7 +15,16 @@ from rummy500.env.engine.rounds import NEXT_EPISODE_BRANCH
 from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import derive_seeds
 from rummy500.env.environments.options import episode_code, forfeit_stake, is_move, reward_code
-from rummy500.env.errors import IllegalActionError, Rummy500Error, checked_seed, one_of, shown, unknown, whole_number
+from rummy500.env.errors import (
+    IllegalActionError,
+    Rummy500Error,
+    checked_seed,
+    one_of,
+    plain,
+    shown,
+    unknown,
+    whole_number,
+)
 from rummy500.env.games.calls import game_observe, round_rewards
 from rummy500.env.games.game import Game, View, game_records
 from rummy500.env.observations.layout import observation_bounds, observation_size
@@ -53,15 +62,16 @@ class Rummy500Env(AECEnv):
         self._reward = reward_code(reward)
         self._forfeits = one_of("illegal", illegal, ("raise", "forfeit")) == "forfeit"
         self.max_cycles = None if max_cycles is None else whole_number("max_cycles", max_cycles, 1, _MOST_CYCLES)
-        self.possible_agents = [f"player_{seat}" for seat in range(self.rules.players)]
+        self._names = tuple(f"player_{seat}" for seat in range(self.rules.players))
+        self.possible_agents = list(self._names)
         self.agents: list[str] = []
-        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        self._seats = {agent: seat for seat, agent in enumerate(self._names)}
+        self._no_rewards = dict.fromkeys(self._names, 0.0)
         self._size = observation_size(self.rules.players)
         self._make_spaces()
         self._game: Game | None = None
         self._next_seed: int | None = None
         self._ended = False
-        self._rewarded = False
         self._turns = 0
 
     def _make_spaces(self) -> None:
@@ -70,16 +80,16 @@ class Rummy500Env(AECEnv):
             agent: spaces.Dict(
                 observation=spaces.Box(low, high), action_mask=spaces.Box(0, 1, (ACTION_COUNT,), np.int8)
             )
-            for agent in self.possible_agents
+            for agent in self._names
         }
-        self.action_spaces = {agent: spaces.Discrete(ACTION_COUNT) for agent in self.possible_agents}
+        self.action_spaces = {agent: spaces.Discrete(ACTION_COUNT) for agent in self._names}
         self.state_space = spaces.Box(np.tile(low, self.rules.players), np.tile(high, self.rules.players))
 
     def observation_space(self, agent: str) -> spaces.Dict:
-        return self.observation_spaces[self.possible_agents[self._seat(agent)]]
+        return self.observation_spaces[self._names[self._seat(agent)]]
 
     def action_space(self, agent: str) -> spaces.Discrete:
-        return self.action_spaces[self.possible_agents[self._seat(agent)]]
+        return self.action_spaces[self._names[self._seat(agent)]]
 
     def _started(self) -> Game:
         if self._game is None:
@@ -88,9 +98,9 @@ class Rummy500Env(AECEnv):
 
     def _seat(self, agent: str) -> int:
         try:
-            return self._seats[agent]
+            return self._seats[plain(agent)]
         except (KeyError, TypeError):
-            raise Rummy500Error(unknown("agent", agent, self.possible_agents)) from None
+            raise Rummy500Error(unknown("agent", agent, self._names)) from None
 
     @property
     def game(self) -> Game:
@@ -110,9 +120,8 @@ class Rummy500Env(AECEnv):
         self._game = Game(self.rules, seed) if position is None else Game.from_position(self.rules, position, seed)
         self._next_seed = int(derive_seeds(seed, 1, NEXT_EPISODE_BRANCH)[0])
         self._ended = False
-        self._rewarded = False
         self._turns = 0
-        self.agents = self.possible_agents.copy()
+        self.agents = list(self._names)
         self.agent_selection = self.agents[self._game.current_player]
         self._skip_agent_selection = None
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -139,7 +148,7 @@ class Rummy500Env(AECEnv):
 
     def state(self) -> Array:
         """Every seat's observation in seat order, which together show all the hands."""
-        return np.concatenate([self.observe(agent)["observation"] for agent in self.possible_agents])
+        return np.concatenate([self.observe(agent)["observation"] for agent in self._names])
 
     def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
         self._started()
@@ -157,7 +166,7 @@ class Rummy500Env(AECEnv):
             self._cumulative_rewards[agent],
             self.terminations[agent],
             self.truncations[agent],
-            self.infos[agent],
+            self.infos[agent].copy(),
         )
 
     def step(self, action: Any) -> None:
@@ -173,7 +182,7 @@ class Rummy500Env(AECEnv):
         except IllegalActionError:
             if action is None and (self.terminations[agent] or self.truncations[agent]):  # A wrapper has ended it.
                 self._ended = True
-                self._was_dead_step(None)
+                self._step_finished_agent(None)
                 return
             if not (self._forfeits and is_move(action)):
                 raise
@@ -183,10 +192,8 @@ class Rummy500Env(AECEnv):
         if round_ended:
             self._finish_round(game)
         else:
-            if self._rewarded:
-                self.rewards = dict.fromkeys(self.agents, 0.0)
-                self._rewarded = False
-            self.agent_selection = self.possible_agents[game._player]
+            self.rewards = self._no_rewards.copy()
+            self.agent_selection = self._names[game._player]
         if self.max_cycles is not None and (round_ended or self.agent_selection != agent):
             self._count_turn(self.max_cycles)
         if self.render_mode == "human":
@@ -203,11 +210,16 @@ class Rummy500Env(AECEnv):
             raise Rummy500Error("The episode is over. Call reset().")
         if action is not None:
             raise IllegalActionError("The episode is over, so the only action left is None.", "match_over")
+        # PettingZoo empties these in place, and the caller may have kept them, as in `log.append(env.rewards)`.
+        self.agents = self.agents.copy()
+        self.rewards = self.rewards.copy()
+        self.terminations = self.terminations.copy()
+        self.truncations = self.truncations.copy()
+        self.infos = self.infos.copy()
         self._was_dead_step(None)
 
     def _pay(self, rewards: list[float]) -> None:
         self.rewards = dict(zip(self.agents, rewards, strict=True))
-        self._rewarded = True
         self._accumulate_rewards()
 
     def _end(self, truncated: bool) -> None:
@@ -224,7 +236,7 @@ class Rummy500Env(AECEnv):
             self._game = finished
         if self._episode == ROUND or game.over:
             self._end(truncated=self._episode == MATCH and game.winner is None)
-        self.agent_selection = self.possible_agents[self._started().current_player]
+        self.agent_selection = self._names[self._started().current_player]
 
     def _forfeit(self, agent: str) -> None:
         """The others share what the offender loses."""

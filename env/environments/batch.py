@@ -1,5 +1,7 @@
 """Many games stepped in one compiled call."""
 
+import functools
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +19,15 @@ from rummy500.env.environments.batch_calls import (
     take_mover_views,
 )
 from rummy500.env.environments.options import episode_code, reward_code
-from rummy500.env.errors import IllegalActionError, Rummy500Error, checked_seed, one_of, shown, whole_number
+from rummy500.env.errors import (
+    IllegalActionError,
+    Rummy500Error,
+    as_whole_number,
+    checked_seed,
+    one_of,
+    shown,
+    whole_number,
+)
 from rummy500.env.games.arrays import Positions, blank_records, copy_of, games_from_positions
 from rummy500.env.games.game import Game, View, game_of, view_of
 from rummy500.env.games.history import StepLog, checked_history_length
@@ -26,13 +36,14 @@ from rummy500.env.observations.expand import packed_size
 from rummy500.env.observations.layout import observation_size
 from rummy500.env.rules import Rules, RulesSource
 from rummy500.env.support.threads import Threads
+from rummy500.env.support.validation import checked
 
 MAX_GAMES = 1_000_000
 _INT64 = np.dtype(np.int64)
 
 
 class BatchStep(NamedTuple):
-    """What `reset` and `step` return. The next call overwrites these arrays, so copy what you keep."""
+    """What `reset` and `step` return. The arrays are the caller's, unless the batch has `copy=False`."""
 
     observation: Array  # games × size, float32: what the seat to move sees.
     action_mask: Array  # games × actions, int8.
@@ -62,8 +73,23 @@ class _Legal(NamedTuple):
     counts: Array
 
 
+class _Output(NamedTuple):
+    """The arrays that `step_games` fills. Those of the kind of output that was not asked for have no rows."""
+
+    packed: Array
+    observation: Array
+    action_mask: Array
+    player: Array
+    rewards: Array
+    done: Array
+    truncated: Array
+
+
 class BatchEnv:
-    """`size` independent games under one rule set. A finished game restarts in the same step."""
+    """`size` independent games under one rule set. A finished game restarts in the same step.
+
+    Each step writes into new arrays. With `copy=False`, it overwrites those of the step before, which is faster.
+    """
 
     def __init__(
         self,
@@ -75,6 +101,7 @@ class BatchEnv:
         threads: int = 1,
         output: str = "dense",
         history: int = 0,
+        copy: bool = True,
     ) -> None:
         self._size = size = whole_number("size", size, 1, MAX_GAMES)
         self._rules = Rules.load(rules, players)
@@ -89,18 +116,11 @@ class BatchEnv:
             starts=np.zeros(size, np.int32),
             counts=np.zeros(size, np.int16),
         )
-        dense_rows = 0 if self._compact else size
-        self._packed = np.zeros((size - dense_rows, packed_size(self._rules.players)), np.uint8)
-        self._actions = np.zeros(len(self._packed) * ACTION_COUNT, np.int16)
-        self._offsets = np.zeros(size + 1, np.int64)
-        self._out = BatchStep(
-            observation=np.zeros((dense_rows, observation_size(self._rules.players)), np.float32),
-            action_mask=np.zeros((dense_rows, ACTION_COUNT), np.int8),
-            player=np.zeros(size, np.int64),
-            rewards=np.zeros((size, self._rules.players), np.float32),
-            done=np.zeros(size, np.bool_),
-            truncated=np.zeros(size, np.bool_),
-        )
+        self._packed_size = packed_size(self._rules.players)
+        self._reused: _Output | None = None
+        if not checked("copy", bool, copy):
+            self._reused = self._new_output()
+            self._reused_lists = self._new_lists(size * ACTION_COUNT if self._compact else 0)
 
     @property
     def size(self) -> int:
@@ -175,18 +195,40 @@ class BatchEnv:
             error = refusal(self.view(index), action)
             raise IllegalActionError(f"Game {index}: {error}", error.rule)
 
+    def _new_output(self) -> _Output:
+        size = self._size
+        players = self._rules.players
+        dense_rows = 0 if self._compact else size
+        return _Output(
+            packed=np.empty((size - dense_rows, self._packed_size), np.uint8),
+            observation=np.empty((dense_rows, observation_size(players)), np.float32),
+            action_mask=np.empty((dense_rows, ACTION_COUNT), np.int8),
+            player=np.empty(size, np.int64),
+            rewards=np.empty((size, players), np.float32),
+            done=np.empty(size, np.bool_),
+            truncated=np.empty(size, np.bool_),
+        )
+
+    def _new_lists(self, legal_count: int) -> tuple[Array, Array]:
+        """Room for a compact step's `actions` and `offsets`."""
+        return np.empty(legal_count, np.int16), np.empty(self._size + 1, np.int64)
+
     def _play(self) -> BatchStep | CompactStep:
         self._log.start_step()
-        self._threads.share(self._play_stretch, self._size)
-        # The caller gets views, so that reshaping or retyping one in place cannot mislead the compiled code.
+        out = self._reused or self._new_output()
+        legal_count = sum(self._threads.share(functools.partial(self._play_stretch, out), self._size))
+        if self._reused:  # The caller gets views, so that reshaping one in place cannot mislead the compiled code.
+            out = _Output(*[array.view() for array in out])
         if not self._compact:
-            return BatchStep(*[array.view() for array in self._out])
-        actions = self._actions[: publish_legal(*self._legal, self._actions, self._offsets)]
-        outcome = [array.view() for array in self._out[2:]]
-        return CompactStep(self._packed.view(), actions, self._offsets.view(), *outcome)
+            return BatchStep(out.observation, out.action_mask, out.player, out.rewards, out.done, out.truncated)
+        actions, offsets = self._reused_lists if self._reused else self._new_lists(legal_count)
+        publish_legal(*self._legal, actions, offsets)
+        return CompactStep(
+            out.packed, actions[:legal_count], offsets.view(), out.player, out.rewards, out.done, out.truncated
+        )
 
-    def _play_stretch(self, start: int, stop: int) -> None:
-        step_games(
+    def _play_stretch(self, out: _Output, start: int, stop: int) -> int:
+        return step_games(
             self._started(),
             self._accepted,
             self._episode,
@@ -194,8 +236,7 @@ class BatchEnv:
             self._log.current_row(),
             self._log.lengths,
             *self._legal,
-            self._packed,
-            *self._out,
+            *out,
             start,
             stop,
         )
@@ -204,7 +245,8 @@ class BatchEnv:
 def whole_actions(actions: ArrayLike, count: int) -> Array:
     """A user's actions as a new int64 array of this length. They may be out of range."""
     try:
-        given = np.asarray(actions)
+        is_list = isinstance(actions, Sequence) or getattr(actions, "dtype", None) == np.object_
+        given = np.asarray(_whole_items(actions) if is_list else actions)
     except (ValueError, TypeError, RuntimeError):
         raise IllegalActionError(
             f"step() takes {count} whole numbers in a list or an array on the CPU, not {shown(actions)}."
@@ -214,6 +256,14 @@ def whole_actions(actions: ArrayLike, count: int) -> Array:
             f"step() takes {count} whole numbers, one a game, not shape {given.shape} of {given.dtype}."
         )
     return given.astype(np.int64)
+
+
+def _whole_items(actions: Any) -> Any:
+    """NumPy would turn a True among whole numbers into 1, so each item of a list is checked by itself."""
+    numbers = [action if type(action) is int else as_whole_number(action) for action in actions]
+    if None in numbers:
+        raise TypeError
+    return numbers
 
 
 def mover_views(games: Array, rows: Array) -> Array:

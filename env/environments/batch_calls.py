@@ -92,8 +92,8 @@ def step_games(
     truncated: Array,
     start: int,
     stop: int,
-) -> None:
-    """Play each game's action, and observe the game while it is still in the cache.
+) -> int:
+    """Play each game's action, and observe the game while it is still in the cache. Count the legal actions.
 
     Either `packed` or `observations` has no rows. The legal actions lie end to end, in this stretch's room.
     """
@@ -122,11 +122,12 @@ def step_games(
         legal_starts[i] = listed
         legal_counts[i] = count
         listed += count
+    return listed - start * ACTION_COUNT
 
 
 @entry
-def publish_legal(legal: Array, starts: Array, counts: Array, out: Array, offsets: Array) -> int:
-    """Copy the legal actions, without the gaps between the threads' stretches, and return their number."""
+def publish_legal(legal: Array, starts: Array, counts: Array, out: Array, offsets: Array) -> None:
+    """Copy the legal actions, without the gaps between the threads' stretches."""
     total = 0
     copied = 0
     offsets[0] = 0
@@ -138,7 +139,6 @@ def publish_legal(legal: Array, starts: Array, counts: Array, out: Array, offset
             for place in range(copied, total):
                 out[np.uint64(place)] = legal[np.uint64(place + end - total)]
             copied = total
-    return total
 
 
 @entry

@@ -1,12 +1,9 @@
 """The options that the environments share."""
 
-import operator
 from typing import Any
 
-import numpy as np
-
 from rummy500.env.engine.episodes import WIN
-from rummy500.env.errors import one_of
+from rummy500.env.errors import as_whole_number, one_of
 from rummy500.env.rules import Rules
 
 EPISODES = ("match", "round")  # Both in the order of the engine's codes.
@@ -28,10 +25,4 @@ def forfeit_stake(reward: int, rules: Rules) -> float:
 
 def is_move(action: Any) -> bool:
     """Whether a refused action may forfeit: a whole number, or None for passing. Any other type is the caller's bug."""
-    if isinstance(action, bool | np.bool_):
-        return False
-    try:
-        operator.index(action)
-    except TypeError:
-        return action is None
-    return True
+    return action is None or as_whole_number(action) is not None

@@ -7,7 +7,7 @@ import numpy as np
 
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.state import GAME, VIEW, Array
-from rummy500.env.errors import PositionError, shown
+from rummy500.env.errors import PositionError, plain, shown
 from rummy500.env.formats.position import read_position
 from rummy500.env.games.calls import copy_game, start_games, take_view, view_legal
 from rummy500.env.rules import Rules, packed
@@ -32,6 +32,7 @@ def new_games(rules: Rules, seeds: Array) -> Array:
 def games_from_positions(rules: Rules, positions: Positions | None, seeds: Array) -> Array:
     """A game for each seed, from one position for all or from a list with one for each. None is a fresh deal."""
     games = new_games(rules, seeds)
+    positions = plain(positions)
     if positions is None:
         return games
     if isinstance(positions, Mapping | str):
@@ -52,7 +53,7 @@ def games_from_positions(rules: Rules, positions: Positions | None, seeds: Array
 
 def game_from_position(rules: Rules, position: Position, seed: int) -> Array:
     """An array of one game. The seed shuffles a missing stock and deals later rounds."""
-    games = read_position(rules, position, seed)
+    games = read_position(rules, plain(position), seed)
     if not mover_has_move(games):
         raise PositionError(f"Seat {games['table']['player'][0]} has no legal move. Change its hand or its duty.")
     return games

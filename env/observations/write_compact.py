@@ -74,6 +74,8 @@ def _pack_depths(table: Record, row: Array, at: int) -> None:
 @kernel
 def pack_observation(table: Record, hand: Cards, row: Array) -> None:
     """Write what the mover sees."""
-    depths_at = BOARD_BYTES * _pack_boards(table, hand, row.view(np.int64))
+    boards = row.view(np.int64)
+    _put_board(boards, len(boards) - 1, 0)  # The row may end in padding, which nothing else writes.
+    depths_at = BOARD_BYTES * _pack_boards(table, hand, boards)
     _pack_depths(table, row, depths_at)
     write_numbers(row.view(np.float32), (depths_at + MAX_CARDS) // NUMBER_BYTES, table, as_int(table.player))

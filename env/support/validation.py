@@ -20,16 +20,14 @@ and `cli.options.settings_options` makes flags of them.
 
 import dataclasses
 import functools
-import operator
 from collections.abc import Hashable, Mapping
 from types import UnionType
 from typing import Annotated, Any, NoReturn, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
-import numpy as np
 import pydantic
 from pydantic_core import ErrorDetails, PydanticCustomError
 
-from rummy500.env.errors import Rummy500Error, shown, unknown_name, wrong_value
+from rummy500.env.errors import Rummy500Error, as_whole_number, plain, shown, unknown_name, wrong_value
 from rummy500.env.support.declarations import Declaration, declaration
 
 T = TypeVar("T")
@@ -93,7 +91,7 @@ def _strict_value(annotation: Any, declared: Declaration) -> Any:
     def check(value: Any, handler: pydantic.ValidatorFunctionWrapHandler) -> Any:
         try:
             return handler(_plain(value, declared))
-        except (pydantic.ValidationError, TypeError):
+        except pydantic.ValidationError:
             _fail("value", declared=declared)
 
     if declared.kind == "number":
@@ -104,11 +102,10 @@ def _strict_value(annotation: Any, declared: Declaration) -> Any:
 
 
 def _plain(value: Any, declared: Declaration) -> Any:
-    """Python's own form of a NumPy scalar, of any library's integer, or of a choice."""
-    if isinstance(value, np.generic):
-        value = value.item()
-    if declared.kind == "whole_number" and not isinstance(value, bool):
-        return operator.index(value)
+    """Python's own form of a NumPy value, of any library's integer, or of a choice."""
+    if declared.kind == "whole_number":
+        return as_whole_number(value)
+    value = plain(value)
     return value.strip().lower() if declared.choices and isinstance(value, str) else value
 
 

@@ -103,6 +103,35 @@ def test_what_is_no_packed_row_is_refused(rows):
             expand_observation(given)
 
 
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("output", ["dense", "compact"])
+def test_steps_that_are_kept_stay_as_they_were(output, threads):
+    def steps(**options):
+        batch = BatchEnv(8, "swedish", episode="round", output=output, threads=threads, **options)
+        yield batch.reset(seed=0)
+        for _ in range(300):
+            yield batch.step(batch.random_actions())
+        batch.close()
+
+    kept = list(steps())
+    assert 0 < sum(step.done.sum() for step in kept) < 100
+    for step, reused in zip(kept, steps(copy=False), strict=True):
+        assert all(map(same_bits, step, reused))
+
+
+@pytest.mark.parametrize("output", ["dense", "compact"])
+@pytest.mark.parametrize("players", [2, 3])
+def test_without_copy_a_step_overwrites_every_byte_of_the_last(output, players):
+    batch = BatchEnv(4, players=players, output=output, copy=False)
+    first = batch.reset(seed=0)
+    expected = [array.copy() for array in first]
+    for array in first:
+        array.view(np.uint8).fill(255)
+    second = batch.reset(seed=0)
+    assert all(map(np.shares_memory, first, second))
+    assert all(map(same_bits, second, expected))
+
+
 def test_changing_the_compact_output_does_not_mislead_the_batch():
     batch = BatchEnv(2, output="compact")
     out = batch.reset(seed=0)
@@ -147,6 +176,7 @@ def test_a_bad_position_is_named_and_changes_nothing(positions, complaint):
     assert batch.game(0).position() == before
 
 
+@pytest.mark.slow
 @pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_batch_with_threads_plays_on_in_a_forked_child():
