@@ -11,7 +11,7 @@ import numpy as np
 
 from rummy500.env.engine.cards import REAL_CARDS
 from rummy500.env.engine.state import RULES, Array, Record
-from rummy500.env.errors import RulesError, one_of, shown, unknown_name, whole_number
+from rummy500.env.errors import RulesError, one_of, plain, shown, unknown_name, whole_number
 from rummy500.env.rule_fields import DECLARED, RuleFields
 from rummy500.env.support.files import StrPath, read_settings
 from rummy500.env.support.validation import check_fields
@@ -22,6 +22,7 @@ PILE_DRAWS = DECLARED["pile_draw"].choices
 HOUSE_FIELDS = tuple(HOUSE_RULES)
 SWITCHES = tuple(name for name, rule in DECLARED.items() if rule.kind == "switch")
 RANGES = {name: (rule.low, rule.high) for name, rule in DECLARED.items() if rule.kind == "whole_number"}
+_SMALLEST_MELD = 3
 # Rules that came after the stored formats. `to_dict` leaves them out while they are off, so the formats are unchanged.
 _LATER_RULES = HOUSE_FIELDS[HOUSE_FIELDS.index("max_rounds") + 1 :]
 
@@ -43,11 +44,25 @@ def _preset_values(name: str, players: int) -> dict[str, Any]:
     return values
 
 
+def _chosen_values(name: str, /, players: int = 2, **house: Any) -> dict[str, Any]:
+    """A preset's values, with the house rules laid over them."""
+    name = one_of("preset", name, PRESETS, RulesError)
+    players = whole_number("players", players, *RANGES["players"], RulesError)
+    for key in house:
+        if key not in HOUSE_FIELDS:
+            raise unknown_name("rule", key, HOUSE_FIELDS, RulesError, fault="unknown_key")
+    return _preset_values(name, players) | house
+
+
 @dataclass(frozen=True, kw_only=True)
 class Rules(RuleFields):
     """A frozen, validated rule set. Make one with `Rules.preset` or `Rules.load`."""
 
     def __post_init__(self) -> None:
+        self._check_values()
+        check_playable(self)
+
+    def _check_values(self) -> None:
         one_of("preset", self.name, PRESETS, RulesError)
         check_fields(self, RulesError)
         self._check_deal()
@@ -79,18 +94,14 @@ class Rules(RuleFields):
     @classmethod
     def preset(cls, name: str = "danish", /, players: int = 2, **house: Any) -> "Rules":
         """A preset for this many players, with any fields overridden."""
-        name = one_of("preset", name, PRESETS, RulesError)
-        players = whole_number("players", players, *RANGES["players"], RulesError)
-        for key in house:
-            if key not in HOUSE_FIELDS:
-                raise unknown_name("rule", key, HOUSE_FIELDS, RulesError, fault="unknown_key")
-        return cls(**(_preset_values(name, players) | house))
+        return cls(**_chosen_values(name, players, **house))
 
     @classmethod
     def load(cls, source: "RulesSource" = "danish", /, players: int | None = None, **house: Any) -> "Rules":
         """Rules from a preset's name, a TOML file, a dictionary or `Rules`. The arguments override the source."""
+        source = plain(source)
         if isinstance(source, Rules):
-            if players not in (None, source.players):
+            if plain(players) not in (None, source.players):
                 raise RulesError(
                     f"These rules are for {source.players} players, not {shown(players)}. Give one number."
                 )
@@ -103,17 +114,23 @@ class Rules(RuleFields):
                 raise RulesError(f'{source} holds no rules. Write lines like preset = "danish".')
         else:
             values = {"preset": source}
-        return cls.from_dict(values | house | ({} if players is None else {"players": players}))
+        return check_playable(cls.from_dict(values | house | ({} if players is None else {"players": players})))
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> "Rules":
-        """The inverse of `to_dict`. Fields that are left out come from the preset."""
+        """The inverse of `to_dict`. Fields that are left out come from the preset.
+
+        This is how stored files are read, so it also accepts rules under which nobody can meld.
+        """
         if not isinstance(values, Mapping):
             raise RulesError(f"Rules must be a table of fields, not {shown(values)}.")
-        house = {str(key): value for key, value in values.items()}
+        house = {str(key): plain(value) for key, value in values.items()}
         if "preset" not in house and house.get("name") in PRESETS:  # As `dataclasses.asdict` and Gymnasium write it.
             house["preset"] = house.pop("name")
-        return cls.preset(house.pop("preset", "danish"), **house)
+        rules = cls.__new__(cls)
+        RuleFields.__init__(rules, **_chosen_values(house.pop("preset", "danish"), **house))  # No `__post_init__`.
+        rules._check_values()
+        return rules
 
     def to_dict(self) -> dict[str, Any]:
         """The fields, with `preset` and `players` first. Those after `max_rounds` are left out while they are off."""
@@ -132,6 +149,29 @@ class Rules(RuleFields):
 
 
 RulesSource: TypeAlias = Rules | StrPath | Mapping[str, Any]
+
+
+def check_playable(rules: Rules) -> Rules:
+    """Refuse rules under which no deal and no play leads to a meld. Nobody could then go out, score or win."""
+    cards_to_meld = _SMALLEST_MELD + rules.closing_discard
+    if rules.top_only and rules.hand_size + 1 < cards_to_meld:
+        why = f"nobody could ever meld, since that takes a hand of {cards_to_meld} cards after the draw"
+        raise _conflict(rules, "hand_size", "top_only", why)
+    if rules.quiet_first_turn and not _outlasts_first_turns(rules):
+        why = "nobody could ever meld, since the stock is so small that every round ends before anyone's second turn"
+        raise _conflict(rules, "hand_size", "quiet_first_turn", why)
+    return rules
+
+
+def _outlasts_first_turns(rules: Rules) -> bool:
+    """Whether a round can go on after every player has had a quiet first turn."""
+    stock = rules.decks * REAL_CARDS + rules.jokers - rules.players * rules.hand_size - 1
+    # Each reshuffle gives a stock of the same size. With reshuffles, the turn that takes the very last card is the
+    # round's last. Without them, play goes on from the pile.
+    spare_draws = stock * (rules.reshuffles + 1) - 1 if rules.reshuffles else stock
+    if rules.pile_draw == "all" or rules.top_must_be_laid:  # A quiet turn can only draw from the stock.
+        return spare_draws >= rules.players
+    return spare_draws >= rules.players // rules.stall_turns  # The other turns take the top card, short of a stall.
 
 
 def all_fields(rules: Rules) -> dict[str, Any]:

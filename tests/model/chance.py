@@ -2,8 +2,8 @@
 
 import random
 
-from rummy500.env import ACTION_COUNT, Game, Rules, action_name
-from rummy500.env.rules import HOUSE_RULES, PILE_DRAWS, PRESETS, RANGES, SWITCHES
+from rummy500.env import ACTION_COUNT, Game, Rules, RulesError, action_name
+from rummy500.env.rules import HOUSE_RULES, PILE_DRAWS, PRESETS, RANGES, SWITCHES, check_playable
 
 NAMES = [action_name(action) for action in range(ACTION_COUNT)]
 KINDS = ("draw stock", "draw top", "draw", "meld", "lay", "swap", "discard")
@@ -35,7 +35,11 @@ def random_rules(rng):
     house["pile_penalty"] *= rng.random() < 0.4
     house["aces"] = rng.choice(HOUSE_RULES["aces"].choices)
     house["top_only"] &= rng.random() < 0.4  # It hides all the other draws, so it is kept rarer.
-    return Rules.preset(preset, players, max_rounds=rng.randint(1, 5), **agreeing(house))
+    rules = Rules.from_dict({"preset": preset, "players": players, "max_rounds": rng.randint(1, 5)} | agreeing(house))
+    try:
+        return check_playable(rules)
+    except RulesError:
+        return random_rules(rng)
 
 
 def agreeing(house):
