@@ -1,6 +1,6 @@
 """Reading the files that users give us, and writing ours so that a crash never leaves half of one."""
 
-import codecs
+import logging
 import os
 import secrets
 import tomllib
@@ -12,8 +12,8 @@ from rummy500.env.errors import Rummy500Error
 StrPath = str | os.PathLike[str]
 MAX_SETTINGS_BYTES = 64 * 1024
 MAX_NESTING = 32
-_EMPTY_FILES = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_ANY_BYTES = "latin-1"  # Decodes everything, so only what is no text gets this far.
+
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # Our own error says what it would print.
 
 
 def read_bytes(path: StrPath, limit: int) -> bytes:
@@ -31,13 +31,12 @@ def decode_text(data: bytes, source: object) -> str:
     """Text as editors save it: UTF-8, UTF-16 with a byte-order mark, or Windows-1252, with any line ending."""
     from bs4 import UnicodeDammit  # It takes a while to import.
 
-    if data in _EMPTY_FILES:  # The library would log a warning.
-        return ""
     # It tries these in order. Libraries that guess by statistics misread short UTF-8 files.
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", _ANY_BYTES])
-    if decoded.original_encoding == _ANY_BYTES or decoded.unicode_markup is None:
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    if text and decoded.contains_replacement_characters:
         raise Rummy500Error(f"{source} is not UTF-8 or Windows text. Is it the right file?")
-    return decoded.unicode_markup.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: StrPath, limit: int) -> str:
