@@ -31,10 +31,32 @@ from rummy500.env.observations.layout import observation_size
 from rummy500.env.rules import Rules, RulesSource
 
 
-class Game:
+class _AtTable:
+    """What a game and a view have in common: the rules, and the table that everybody sees."""
+
+    __slots__ = ("_history", "_records", "_rules")
+    _history: PackedHistory | None
+    _records: Array  # One engine record.
+    _rules: Rules
+
+    @property
+    def _table(self) -> Record:
+        return self._records[0]["table"]
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    @property
+    def scores(self) -> list[int]:
+        """Each seat's total of the finished rounds."""
+        return seats_of(self._table)["score"].tolist()
+
+
+class Game(_AtTable):
     """A match with all its cards, hidden ones too. Give agents a `view`, never the game."""
 
-    __slots__ = ("_history", "_last_round", "_player", "_records", "_round_scores", "_rules")
+    __slots__ = ("_last_round", "_player", "_round_scores")
 
     def __init__(self, rules: Rules | None = None, seed: int | None = None) -> None:
         rules = Rules() if rules is None else rules
@@ -54,25 +76,12 @@ class Game:
         return game_of(rules, game_from_position(rules, position, checked_seed(seed)), b"")
 
     @property
-    def _table(self) -> Record:
-        return self._records[0]["table"]
-
-    @property
-    def rules(self) -> Rules:
-        return self._rules
-
-    @property
     def seed(self) -> int:
         return int(self._records["seed"][0])
 
     @property
     def current_player(self) -> int:
         return self._player
-
-    @property
-    def scores(self) -> list[int]:
-        """Each seat's total of the finished rounds."""
-        return seats_of(self._table)["score"].tolist()
 
     @property
     def round_scores(self) -> list[list[int]]:
@@ -163,16 +172,13 @@ class Game:
         return table_text(self._rules, self.view().to_dict(), self.position()["hands"])
 
 
-class View:
+class View(_AtTable):
     """A snapshot of a game from one seat, made by `Game.view`. No hidden card is anywhere in it.
 
     Lists with an entry a seat are in seat order. Cards are given by name.
     """
 
-    __slots__ = ("_history", "_records", "_rules")
-    _history: PackedHistory | None
-    _records: Array
-    _rules: Rules
+    __slots__ = ()
 
     @staticmethod
     def _of(rules: Rules, records: Array, history: PackedHistory | None) -> "View":
@@ -186,14 +192,6 @@ class View:
     def from_dict(values: Mapping[str, Any], rules: RulesSource | None = None) -> "View":
         """The inverse of `to_dict`, for which `hand`, `pile` and `hand_sizes` are enough. Its history is empty."""
         return View._of(*read_view(values, rules), b"")
-
-    @property
-    def _table(self) -> Record:
-        return self._records[0]["table"]
-
-    @property
-    def rules(self) -> Rules:
-        return self._rules
 
     @property
     def seat(self) -> int:
@@ -244,11 +242,6 @@ class View:
     def laid(self) -> list[int]:
         """Each seat's points on the table."""
         return seats_of(self._table)["laid"].tolist()
-
-    @property
-    def scores(self) -> list[int]:
-        """The totals of the finished rounds."""
-        return seats_of(self._table)["score"].tolist()
 
     @property
     def duty(self) -> dict[str, Any] | None:
