@@ -21,7 +21,10 @@ def command() -> None:
     from rummy500.env.compiling.cache import cache_folder, remove_old_code
     from rummy500.env.compiling.progress import spinner
 
-    click.echo(f"Compiling into {cache_folder()}...", err=True)
+    folder = cache_folder()
+    if folder is None:
+        raise click.ClickException("You have no home folder to keep the code in. Name a folder in RUMMY500_CACHE_DIR.")
+    click.echo(f"Compiling into {folder}...", err=True)
     # Numba compiles on one thread, so only a second process can use a second core.
     shares = [[part] for part in _PARTS] if (os.cpu_count() or 1) > 1 else [_PARTS]
     with spinner("compiling"):

@@ -9,10 +9,8 @@ import gc
 import inspect
 import pickle
 import re
-import signal
-import threading
 from collections.abc import Callable, Iterator
-from typing import Any, Protocol
+from typing import Any
 
 import llvmlite
 import llvmlite.binding as llvm
@@ -24,6 +22,10 @@ from numba.core.compiler_machinery import PassManager
 from numba.core.registry import CPUDispatcher, cpu_target
 from numba.core.runtime import rtsys
 from numba.core.typing.templates import AbstractTemplate, infer_global
+
+from rummy500.env.compiling.cache import CodeCache
+from rummy500.env.compiling.progress import compiling
+from rummy500.env.support.threads import interruptibly
 
 Function = Callable[..., Any]
 ArgumentTypes = tuple[Any, ...]
@@ -81,8 +83,7 @@ class _EntryLibrary(_Library):
                 symbol.linkage = "internal"  # LLVM then knows every caller, and can drop arguments and error checks.
         builder = _pass_builder(self.codegen._tm)
         builder.getModulePassManager().run(module, builder)
-        with _ctrl_c_delayed():
-            self._finalize_final_module()
+        self._finalize_final_module()
 
 
 def _pass_builder(machine: Any) -> Any:
@@ -182,28 +183,31 @@ def _omitted(_index: int, _parameter: inspect.Parameter, default: Any) -> Any:
     return types.Omitted(default)
 
 
-class Store(Protocol):
-    """Where an entry keeps its machine code between runs."""
-
-    def load_or_compile(self, variant: str, compile_code: Callable[[], bytes | None]) -> bytes | None:
-        """Return the code that was kept. If there is none, call `compile_code`, keep its result and return None."""
-
-
 class Entry(CPUDispatcher):
-    """A function that Python calls. It is compiled, or loaded from the store, at its first call with these types."""
+    """A function that Python calls. It is compiled, or loaded from the cache, at its first call with these types."""
 
-    def __init__(self, function: Function, store: Store) -> None:
+    def __init__(self, function: Function, cache: CodeCache) -> None:
         super().__init__(function, targetoptions=_OPTIONS | {"nogil": True}, pipeline_class=_Pipeline)
-        self._store = store
+        self._code_cache = cache
 
-    @global_compiler_lock
     def compile(self, signature: Any) -> Any:
         arguments = tuple(sigutils.normalize_signature(signature)[0])
-        if arguments not in self.overloads:
-            code = self._store.load_or_compile(_variant(arguments), lambda: self._compile_anew(arguments))
-            if code is not None:
-                self._load(code)
+        if not _on_compiler_thread(lambda: self._load_if_kept(arguments)):
+            with compiling(self.__name__):
+                _on_compiler_thread(lambda: self._load_or_compile(arguments))
         return self.overloads[arguments].entry_point
+
+    def _load_if_kept(self, arguments: ArgumentTypes) -> bool:
+        if arguments not in self.overloads and (code := self._code_cache.load(_variant(arguments))):
+            self._load(code)
+        return arguments in self.overloads
+
+    def _load_or_compile(self, arguments: ArgumentTypes) -> None:
+        """Another thread or process may have compiled the entry while we waited for our turn."""
+        if arguments in self.overloads:
+            return
+        if code := self._code_cache.load_or_compile(_variant(arguments), lambda: self._compile_anew(arguments)):
+            self._load(code)
 
     def _compile_anew(self, arguments: ArgumentTypes) -> bytes | None:
         """None if the code holds an address in this process, as it does for a large global array."""
@@ -215,10 +219,16 @@ class Entry(CPUDispatcher):
     def _load(self, code: bytes) -> None:
         """Unlike Numba's own cache, this does not import the rest of the compiler, which takes half a second."""
         rtsys.initialize(self.targetctx)
-        with _ctrl_c_delayed():
-            result = compiler.CompileResult._rebuild(self.targetctx, *pickle.loads(code))
+        result = compiler.CompileResult._rebuild(self.targetctx, *pickle.loads(code))
         self.targetctx.insert_user_function(result.entry_point, result.fndesc, [result.library])
         self.add_overload(result)
+
+
+def _on_compiler_thread(work: Callable[[], Any]) -> Any:
+    """Ctrl-C must not reach the thread that runs LLVM: it would wait for LLVM, or be lost in one of its callbacks."""
+    if global_compiler_lock.is_locked():  # This thread is already compiling a caller of the entry.
+        return work()
+    return interruptibly(global_compiler_lock(work))
 
 
 def _variant(arguments: ArgumentTypes) -> str:
@@ -254,23 +264,6 @@ def _remembering_arithmetic() -> Iterator[None]:
         yield
     finally:
         types.Function.get_call_type = resolve
-
-
-@contextlib.contextmanager
-def _ctrl_c_delayed() -> Iterator[None]:
-    """LLVM calls back into Python as it makes machine code. An exception there is lost, and the code with it."""
-    handler = signal.getsignal(signal.SIGINT)
-    if threading.current_thread() is not threading.main_thread() or not callable(handler):
-        yield
-        return
-    presses = []
-    signal.signal(signal.SIGINT, lambda *press: presses.append(press))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
-    for press in presses:
-        handler(*press)
 
 
 @contextlib.contextmanager

@@ -57,7 +57,9 @@ def _source(module: str) -> str:
 @functools.cache
 def _imports(module: str) -> list[str]:
     if module == __name__:
-        return [Entry.__module__]  # Our other imports have no say in the machine code.
+        return [Entry.__module__]  # Its other imports have no say in the machine code.
+    if module == Entry.__module__:
+        return []  # Nor have the compiler's.
     return _OUR_IMPORTS.findall(_source(module))
 
 

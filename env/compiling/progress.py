@@ -9,11 +9,14 @@ _NOTICE = "rummy500: compiling for this machine; later runs start at once."
 _notice_given = threading.Lock()
 
 
-def give_notice() -> None:
-    """Once in each process."""
+@contextlib.contextmanager
+def compiling(name: str) -> Iterator[None]:
+    """Give the notice, once in each process, and show a spinner."""
     if _notice_given.acquire(blocking=False):
         with contextlib.suppress(OSError):
             print(_NOTICE, file=sys.stderr)
+    with spinner(f"compiling {name}"):
+        yield
 
 
 def skip_notice() -> None:

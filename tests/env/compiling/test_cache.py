@@ -3,13 +3,15 @@
 import os
 import subprocess
 import sys
+import sysconfig
+import tempfile
 import time
 
 import pexpect
 import pytest
 
 from rummy500.env.compiling import cache
-from rummy500.env.compiling.cache import KEEP_UNUSED_DAYS, CodeCache, remove_old_code
+from rummy500.env.compiling.cache import KEEP_UNUSED_DAYS, CodeCache, cache_folder, remove_old_code
 
 MODULES = {
     "outer": "from rummy500.env.compiling.jit import entry\nfrom rummy500.env.middle import double\n"
@@ -50,6 +52,7 @@ def run(command, **variables):
     return done.stdout.strip(), "compiling" in done.stderr
 
 
+@pytest.mark.slow
 def test_the_cache_is_used_until_it_is_damaged_or_an_imported_file_changes(folder, tmp_path):
     assert run(program(tmp_path)) == ("2 True", True)
     for file in folder.glob("*/*"):
@@ -60,16 +63,19 @@ def test_the_cache_is_used_until_it_is_damaged_or_an_imported_file_changes(folde
     assert not (tmp_path / "__pycache__").exists()
 
 
+@pytest.mark.slow
 def test_it_works_where_no_cache_can_be_written(folder, tmp_path):
     assert run(program(tmp_path), RUMMY500_CACHE_DIR=str(tmp_path / "inner.py" / "cache"))[0] == "2 True"
 
 
+@pytest.mark.slow
 def test_of_processes_that_start_together_one_compiles(folder, tmp_path):
     command = program(tmp_path)
     processes = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(3)]
     assert sorted(process.communicate()[0].strip() for process in processes) == ["2 False", "2 False", "2 True"]
 
 
+@pytest.mark.slow
 def test_code_is_kept_apart_by_the_switches_that_change_it(folder, tmp_path):
     command = program(tmp_path)
     assert run(command, NUMBA_OPT="0")[0] == "2 True"
@@ -79,6 +85,7 @@ def test_code_is_kept_apart_by_the_switches_that_change_it(folder, tmp_path):
         run(command, NUMBA_BOUNDSCHECK="1")
 
 
+@pytest.mark.slow
 def test_turning_numba_off_gets_one_line_that_names_the_variable(folder):
     command = [sys.executable, "-m", "rummy500.cli", "eval", "let", "--matches", "2"]
     done = subprocess.run(command, env=os.environ | {"NUMBA_DISABLE_JIT": "1"}, capture_output=True, text=True)
@@ -87,11 +94,21 @@ def test_turning_numba_off_gets_one_line_that_names_the_variable(folder):
     assert not folder.exists()
 
 
+@pytest.mark.slow
 def test_a_terminal_shows_what_is_being_compiled(folder, tmp_path):
     python, *arguments = program(tmp_path)
     with pexpect.spawn(python, arguments, env=os.environ | {"TERM": "xterm"}, timeout=120) as terminal:
         terminal.expect("compiling answer")
         terminal.expect("2 True")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("threads", ["0", "-1", ""])
+def test_bad_variables_of_numba_give_no_traceback(threads):
+    variables = os.environ | {"NUMBA_NUM_THREADS": threads, "NUMBA_OPT": "fast"}
+    done = subprocess.run([sys.executable, "-c", "import rummy500.env"], env=variables, capture_output=True, text=True)
+    assert done.returncode == 0
+    assert "NUMBA_OPT" in done.stderr and "Traceback" not in done.stderr
 
 
 def fetch(fingerprint=NEW, variant="", module="some.module"):
@@ -116,6 +133,30 @@ def test_one_variant_does_not_pass_for_another(folder):
     first, second = folder.glob("*/*.code")
     first.write_bytes(second.read_bytes())
     assert [fetch(variant="a"), fetch(variant="b")].count(None) == 1
+
+
+def test_free_threaded_python_has_code_of_its_own(folder, monkeypatch):
+    for gil_disabled in (0, 1):
+        monkeypatch.setitem(sysconfig.get_config_vars(), "Py_GIL_DISABLED", gil_disabled)
+        assert [fetch(), fetch()] == [None, b"code "]
+
+
+def test_a_tilde_in_the_variable_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("RUMMY500_CACHE_DIR", "~/code")
+    assert cache_folder() == tmp_path / "code"
+
+
+def test_a_user_without_a_home_gets_a_temporary_folder_if_it_is_private(folder, tmp_path, monkeypatch):
+    for name in ("HOME", "XDG_CACHE_HOME", "RUMMY500_CACHE_DIR"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(pytest.importorskip("pwd"), "getpwuid", {}.__getitem__)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    assert [fetch(), fetch()] == [None, b"code "]
+    assert cache_folder().parent == tmp_path
+    cache_folder().chmod(0o777)
+    assert [fetch(), cache_folder()] == [None, None]
+    remove_old_code(of_any_module=True)
 
 
 def test_a_process_that_never_finishes_is_not_waited_for(folder, monkeypatch):
@@ -161,14 +202,15 @@ def test_a_module_that_is_not_imported_is_left_to_a_caller_that_knows_them_all(f
     assert names(folder) == {f"some.module-{NEW}"}
 
 
-def test_the_first_releases_code_is_removed_and_nothing_that_is_not_ours(folder, tmp_path):
-    ours = [f"{OLD}/single.try_move-36.py311.nbi", f"{OLD}/single.try_move-36.py311.1.nbc", f"{NEW}/a.b-1.py312.nbi"]
-    others = [f"{NEW}/notes.txt", "project/single.try_move-36.py311.nbi", "a" * 16]
+def test_nothing_is_removed_that_is_not_ours(folder):
+    code = f"answer-{OLD}.code"
+    ours = [f"gone-{OLD}/{code}", f"gone-{NEW}/{code}"]
+    others = [f"gone-{NEW}/notes.txt", f"project/{code}", f"file-{OLD}"]
     for name in ours + others:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).touch()
-    (folder / ("b" * 16)).symlink_to(folder / "project")
+    (folder / f"link-{OLD}").symlink_to(folder / "project")
     age(folder)
     remove_old_code(of_any_module=True)
     assert [name for name in ours + others if (folder / name).exists()] == others
-    assert not (folder / OLD).exists()
+    assert not (folder / f"gone-{OLD}").exists()

@@ -6,6 +6,7 @@ import importlib
 import importlib.util
 import os
 import signal
+import threading
 from pathlib import Path
 
 import numba
@@ -19,6 +20,7 @@ from rummy500.env.compiling import jit
 from rummy500.env.compiling.jit import entry, kernel, watched_modules
 from rummy500.env.games.calls import take_view, view_legal, view_observe
 from rummy500.env.games.game import game_records, view_records
+from rummy500.env.support.threads import Threads
 
 PACKAGES = ("env", "agents", "eval", "train", "play", "cli")
 
@@ -56,14 +58,16 @@ def test_compiled_modules_are_found_in_every_package_that_has_some():
 
 def test_only_the_compiler_uses_numba():
     users = {module for module, path in FILES.items() if " numba" in path.read_text(encoding="utf-8")}
-    assert users == {f"rummy500.env.compiling.{name}" for name in ("jit", "compiler", "intrinsics")}
+    assert users - {"rummy500.env.compiling"} == {
+        f"rummy500.env.compiling.{name}" for name in ("jit", "compiler", "intrinsics")
+    }
 
 
 @pytest.mark.parametrize("module", COMPILED)
 def test_the_cache_watches_all_that_a_compiled_module_imports(module):
     importlib.import_module(module)
     watched = watched_modules(module)
-    for importer in watched - {jit.__name__}:
+    for importer in watched - {jit.__name__, jit.Entry.__module__}:
         missed = set(imported_by(importer)) - watched
         assert not missed, f"In {importer}, write `from rummy500.x.y import name` at the top level."
 
@@ -123,22 +127,27 @@ def test_a_mistake_in_a_kernel_is_named(empty_cache):
     assert gc.isenabled()
 
 
-def test_ctrl_c_while_llvm_calls_back_interrupts_and_spoils_nothing(empty_cache, monkeypatch):
+@pytest.mark.parametrize("threads", [1, 3])
+def test_ctrl_c_does_not_wait_for_llvm_and_spoils_nothing(threads, empty_cache, monkeypatch):
     find_module = ExecutionEngine._find_module_ptr
+    caller_went_on = threading.Event()
+    went_on_in_time = []
 
     def interrupted(*arguments):
-        os.kill(os.getpid(), signal.SIGINT)
+        """LLVM calls this as it makes machine code."""
+        if not went_on_in_time:
+            os.kill(os.getpid(), signal.SIGINT)
+            went_on_in_time.append(caller_went_on.wait(30))
         return find_module(*arguments)
 
-    def successor(number):
-        return number + 1
-
     entry(lambda: 0)()  # Numba starts up by compiling some code of its own.
-    compiled = entry(successor)
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(ExecutionEngine, "_find_module_ptr", interrupted)
-        compiled(1)
-    assert compiled(1) == 2
+    compiled = entry(lambda start, stop: start + stop)
+    monkeypatch.setattr(ExecutionEngine, "_find_module_ptr", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        Threads(threads).share(compiled, 3)
+    caller_went_on.set()
+    assert compiled(1, 2) == 3
+    assert went_on_in_time == [True]
 
 
 @pytest.mark.skipif(not numba.config.BOUNDSCHECK, reason="needs NUMBA_BOUNDSCHECK=1")
