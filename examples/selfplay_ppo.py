@@ -98,9 +98,9 @@ def collect(agent: Agent, envs: BatchEnv, player: Tensor) -> tuple[list[Step], T
         policy = agent.get_policy(features)
         action = policy.sample()
         out = envs.step(action_ids(features, action))
-        rewards = torch.tensor(out.rewards) * REWARD_SCALE  # `torch.tensor` copies: the next step overwrites `out`.
+        rewards = torch.from_numpy(out.rewards) * REWARD_SCALE
         rollout.append(Step(features, player, action, policy.log_prob(action), agent.get_value(features), rewards))
-        player = torch.tensor(out.player)
+        player = torch.from_numpy(out.player)
     return rollout, player
 
 
@@ -149,7 +149,7 @@ def update(agent: Agent, optimizer: torch.optim.Optimizer, rollout: list[Step], 
 def train(args: argparse.Namespace) -> Agent:
     # Whole matches are played, so that the network meets the scores that it will meet when it is evaluated.
     envs = BatchEnv(NUM_ENVS, reward="margin", output="compact")
-    player = torch.tensor(envs.reset(seed=args.seed).player)
+    player = torch.from_numpy(envs.reset(seed=args.seed).player)
     features = batch_move_features(envs)
     agent = Agent(len(features.move_names), len(features.state_names))
     optimizer = torch.optim.Adam(agent.parameters(), LEARNING_RATE, eps=1e-5)

@@ -94,11 +94,11 @@ def rlcard_gin_rummy() -> Loop:
         yield steps
 
 
-def batch(size: int, players: int = 2, threads: int = 1, output: str = "dense") -> Loop:
-    with contextlib.closing(BatchEnv(size, players=players, threads=threads, output=output)) as games:
-        games.reset(seed=0)
+def batch(size: int, **options: Any) -> Loop:
+    with contextlib.closing(BatchEnv(size, **options)) as games:
+        _held = games.reset(seed=0)
         for step in itertools.count():
-            games.step(games.random_actions())
+            _held = games.step(games.random_actions())  # Like a learner, we still hold the last step during the next.
             if step >= _SETTLING_STEPS:
                 yield size
 

@@ -33,7 +33,11 @@ class Line(NamedTuple):
     callers_work: bool = False  # An untimed pass over CALLERS_BYTES comes before each step.
 
 
-def _batch_line(key: str, label: str, size: int, baseline: str = REFERENCE, **options: Any) -> Line:
+def _batch_line(key: str, size: int, note: str = "", baseline: str = REFERENCE, **options: Any) -> Line:
+    """`options` are those of `BatchEnv`. Most lines reuse the arrays, so that they time the engine alone."""
+    options = {"output": "dense", "copy": False} | options
+    parts = ["BatchEnv", options["output"], f"{size:,} games", note, "" if options["copy"] else "copy=False"]
+    label = ", ".join(part for part in parts if part)
     return Line(key, label, loops.batch(size, **options), baseline=baseline, callers_work=True)
 
 
@@ -47,12 +51,16 @@ def _core_lines() -> list[Line]:
         Line("aec", "env()", loops.our_aec()),
         Line("aec_sampler", "env(), with action_space.sample(mask)", loops.our_aec(gymnasium_sampler=True)),
         Line("aec_8", "env(), 8 players, two decks", loops.our_aec(players=8)),
-        _batch_line("compact", "BatchEnv, compact, 1,024 games", 1024, output="compact"),
-        _batch_line("compact_16384", "BatchEnv, compact, 16,384 games", 16_384, output="compact"),
-        _batch_line("batch", "BatchEnv, dense, 1,024 games", 1024),
-        _batch_line("batch_16384", "BatchEnv, dense, 16,384 games", 16_384),
-        _batch_line("batch_8", "BatchEnv, dense, 1,024 games, 8 players", 1024, players=8),
-        Line("batch_alone", "BatchEnv, dense, 1,024 games, no caller's work", loops.batch(1024)),
+        _batch_line("compact_fresh", 1024, output="compact", copy=True),
+        _batch_line("compact", 1024, output="compact"),
+        _batch_line("compact_16384_fresh", 16_384, output="compact", copy=True),
+        _batch_line("compact_16384", 16_384, output="compact"),
+        _batch_line("batch_fresh", 1024, copy=True),
+        _batch_line("batch", 1024),
+        _batch_line("batch_16384_fresh", 16_384, copy=True),
+        _batch_line("batch_16384", 16_384),
+        _batch_line("batch_8", 1024, "8 players", players=8),
+        _batch_line("batch_alone", 1024, "no caller's work")._replace(callers_work=False),
         Line("svaer", "Svær against Svær", loops.svaer_against_svaer()),
         Line("clone", "game.clone()", loops.clone(), "calls", None),
         Line("sample", "view.sample()", loops.sample(), "calls", None),
@@ -60,16 +68,13 @@ def _core_lines() -> list[Line]:
 
 
 def _size_lines() -> list[Line]:
-    return [
-        _batch_line(f"size_{size}", f"BatchEnv, dense, {size:,} games", size, "size_1000")
-        for size in (1000, 10_000, 100_000)
-    ]
+    return [_batch_line(f"size_{size}", size, baseline="size_1000") for size in (1000, 10_000, 100_000)]
 
 
 def _thread_lines() -> list[Line]:
     return [
-        _batch_line("batch_1", "BatchEnv, dense, 4,096 games, one thread", 4096, "batch_1"),
-        _batch_line("batch_2", "BatchEnv, dense, 4,096 games, two threads", 4096, "batch_1", threads=2),
+        _batch_line("batch_1", 4096, "one thread", "batch_1"),
+        _batch_line("batch_2", 4096, "two threads", "batch_1", threads=2),
         Line("evaluate_1", "evaluate Svær, one thread", loops.evaluation(1), "matches", "evaluate_1"),
         Line("evaluate_2", "evaluate Svær, two threads", loops.evaluation(2), "matches", "evaluate_1"),
     ]

@@ -9,6 +9,8 @@ from click.testing import CliRunner
 
 from rummy500.cli.main import rummy500
 
+pytestmark = pytest.mark.slow
+
 # Run in a new process, where only the rehearsal can have called an entry.
 UNREACHED = """
 import gc
@@ -56,7 +58,7 @@ evaluate("plain", "let", matches=2)
 
 
 def python(*arguments, folder=None):
-    done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, cwd=folder)
+    done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, cwd=folder, timeout=900)
     assert done.returncode == 0, done.stderr
     return done
 

@@ -25,10 +25,12 @@ def folder(tmp_path, monkeypatch):
 
 def run(*words, **options):
     """The exit status, and the lines on standard error."""
-    done = subprocess.run([sys.executable, "-m", "rummy500.cli", *words], stderr=subprocess.PIPE, **options)
+    command = [sys.executable, "-m", "rummy500.cli", *words]
+    done = subprocess.run(command, stderr=subprocess.PIPE, timeout=300, **options)
     return done.returncode, [line for line in done.stderr.decode().splitlines() if "compiling" not in line]
 
 
+@pytest.mark.slow
 @needs_full_device
 @pytest.mark.parametrize("words", [(*EVAL, "--json", "--out", "a.csv"), (*EVAL, "--out", "a.csv"), ("--help",)])
 def test_a_full_device_gets_one_line_and_the_files_are_written(words):
@@ -39,6 +41,7 @@ def test_a_full_device_gets_one_line_and_the_files_are_written(words):
     assert Path("a.csv").exists() == ("a.csv" in words)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", [("--json",), ()])
 def test_a_closed_pipe_ends_quietly_and_the_files_are_written(flags):
     reader, writer = os.pipe()
@@ -57,6 +60,7 @@ def test_a_file_that_cannot_be_written_does_not_cost_the_others():
     assert Path("c.csv").exists()
 
 
+@pytest.mark.slow
 def test_a_byte_that_is_not_text_is_just_a_wrong_answer():
     strict = os.environ | {"PYTHONIOENCODING": "utf-8:strict"}
     with Path("shown.txt").open("wb") as shown:

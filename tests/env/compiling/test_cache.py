@@ -72,7 +72,8 @@ def test_it_works_where_no_cache_can_be_written(folder, tmp_path):
 def test_of_processes_that_start_together_one_compiles(folder, tmp_path):
     command = program(tmp_path)
     processes = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(3)]
-    assert sorted(process.communicate()[0].strip() for process in processes) == ["2 False", "2 False", "2 True"]
+    answers = [process.communicate(timeout=300)[0].strip() for process in processes]
+    assert sorted(answers) == ["2 False", "2 False", "2 True"]
 
 
 @pytest.mark.slow

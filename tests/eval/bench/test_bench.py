@@ -51,6 +51,7 @@ def test_the_largest_hand_leaves_the_opponent_one_card():
     assert len(view.legal_actions()) > 500
 
 
+@pytest.mark.slow
 def test_the_command_reports_everything_without_the_peers(monkeypatch):
     for peer in ("pyspiel", "rlcard", "pettingzoo.classic.rlcard_envs"):
         monkeypatch.setitem(sys.modules, peer, None)
@@ -69,6 +70,9 @@ def test_the_command_reports_everything_without_the_peers(monkeypatch):
     assert report["state_bytes"] < 2048
     batches = [row for part in ("one_core", "sizes", "threads") for row in report[part] if "BatchEnv" in row["label"]]
     assert [row["key"] for row in batches if row["callers_bytes"] != 32 * 2**20] == ["batch_alone"]
+    labels = {row["label"] for row in batches}
+    for output in ("dense", "compact"):
+        assert {f"BatchEnv, {output}, 1,024 games", f"BatchEnv, {output}, 1,024 games, copy=False"} <= labels
     text = report_text(report)
     assert "| first step of env() " in text and "32 MB" in text
     assert all(part in text for part in ("Svær against Svær", "not installed", '".[bench]"'))
