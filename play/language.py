@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 from rummy500.env import IllegalActionError, NotationError, PositionError, RulesError, Rummy500Error
-from rummy500.env.formats.notation import SUIT_LETTERS, SUIT_SYMBOLS
+from rummy500.env.formats.typed_cards import SUIT_LETTERS, SUIT_SYMBOLS
 from rummy500.env.intents.search import JOKER
 from rummy500.play.errors import error_key
 

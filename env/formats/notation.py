@@ -1,6 +1,5 @@
 """The names of cards and moves."""
 
-import re
 from collections.abc import Iterable
 
 from rummy500.env.engine.actions import (
@@ -21,10 +20,8 @@ from rummy500.env.engine.actions import (
 from rummy500.env.engine.cards import FULL_BOARD, JOKER, SUIT_BITS, Cards, copies, has, no_cards, plus, single
 from rummy500.env.engine.melds import card_at
 from rummy500.env.errors import NotationError, shown, whole_number
+from rummy500.env.formats.typed_cards import RANK_LETTERS, SUIT_LETTERS, normal_card, read_cards, typed_words
 
-RANK_LETTERS = "A23456789TJQK"
-SUIT_LETTERS = "CDHS"
-SUIT_SYMBOLS = "♣♦♥♠"
 MAX_MOVE_LENGTH = 200
 CARD_NAMES = {
     SUIT_BITS * suit + rank: rank_letter + suit_letter
@@ -32,21 +29,8 @@ CARD_NAMES = {
     for rank, rank_letter in enumerate(RANK_LETTERS)
 } | {JOKER: "*"}
 _CARDS = {name: card for card, name in CARD_NAMES.items()}
-_PLAIN_SUITS = str.maketrans(SUIT_SYMBOLS + "♧♢♡♤", SUIT_LETTERS * 2, "\ufe0f\ufe0e")
 _DRAWS = {DRAW_STOCK: "stock", DRAW_TOP: "top", DRAW_PILE: "pile"}
 _ENDS = {LAY_LOW: "low", LAY_HIGH: "high", LAY_SET: "set"}
-
-
-def normal_card(text: object) -> str:
-    """The standard name of a card as people type it: `10h` and `T♥` are `TH`, and `*9h` is `*9H`."""
-    name = text.strip().upper().translate(_PLAIN_SUITS).replace("10", "T") if isinstance(text, str) else ""
-    name = "*" if name == "JOKER" else name
-    if name not in _CARDS and (name == "**" or name.removeprefix("*") not in _CARDS):
-        raise NotationError(
-            f"{shown(text)} is not a card. Write a rank from {RANK_LETTERS} and a suit from {SUIT_LETTERS}, "
-            "like 7H, or * for a joker."
-        )
-    return name
 
 
 def card_id(text: object) -> int:
@@ -112,7 +96,7 @@ def action_name(action: int) -> str:
 
 
 def action_id(name: str) -> int:
-    """The id of a move. Letter case is free, and `10H` or `T♥` is `TH`."""
+    """The id of a move. Letter case is free, and its cards may be written in any way that people type them."""
     if isinstance(name, str) and len(name) <= MAX_MOVE_LENGTH:
         action = _ACTION_IDS[name] if name in _ACTION_IDS else _loosely_named(name)
         if action is not None:
@@ -124,9 +108,10 @@ def action_id(name: str) -> int:
 
 
 def _loosely_named(name: str) -> int | None:
-    verb, *words = re.split(r"[\s,]+", name.removeprefix("\ufeff").strip().lower())
+    verb, *words = typed_words(name) or [""]
     if verb == "meld":
-        return _OPENINGS.get(tuple(sorted(normal_card(word) for word in words)))
-    if verb in ("lay", "swap", "discard") and words:
-        words[0] = normal_card(words[0])
+        return _OPENINGS.get(tuple(sorted(read_cards(" ".join(words)))))
+    if verb in ("lay", "swap", "discard"):
+        end = [words.pop()] if words and words[-1] in _ENDS.values() else []
+        words = read_cards(" ".join(words)) + end
     return _ACTION_IDS.get(" ".join([verb, *words]))

@@ -4,16 +4,17 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from rummy500.env.engine.cards import JOKER, NO_CARD, has, rank_step, suit_step
+from rummy500.env.engine.cards import JOKER, NO_CARD, RANKS, SUITS, has, rank_step, suit_step
 from rummy500.env.engine.melds import card_at, owner_slot, run_starts
 from rummy500.env.engine.state import DRAW, GAME, MAX_CARDS, MAX_RUN, MAX_SET, NOBODY, PLAY, Array, Record
 from rummy500.env.engine.streams import derive_seeds
 from rummy500.env.errors import PositionError, Rummy500Error, one_of, shown, unknown, whole_number
-from rummy500.env.formats.notation import CARD_NAMES, card_id, cards_from, normal_card
+from rummy500.env.formats.notation import CARD_NAMES, card_id, cards_from
+from rummy500.env.formats.typed_cards import JOKER_NAME, normal_card, read_cards
 from rummy500.env.games.calls import tally_melds
 from rummy500.env.rules import Rules, engine_rules, packed
 from rummy500.env.support.files import MAX_SETTINGS_BYTES, check_nesting, with_field_names
@@ -21,6 +22,8 @@ from rummy500.env.support.validation import checked
 
 T = TypeVar("T")
 MAX_POINTS = 10**9
+_MIN_MELD = 3
+_MIN_REAL_CARDS = 2  # In a meld.
 _JSON_WORDS = re.compile(r"\b(true|false|null)\b", re.IGNORECASE)
 KEYS = (
     *("hands", "pile", "stock", "melds", "player", "phase", "opened", "first_turn", "scores", "round"),
@@ -70,21 +73,46 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _fields(what: str, value: Any, keys: Sequence[str]) -> dict[str, Any]:
     if not isinstance(value, Mapping) or not all(isinstance(key, str) for key in value):
         raise PositionError(f"{what} must be an object with keys from: {', '.join(keys)}. Got {shown(value)}.")
-    named = with_field_names(dict(value), what)
+    named = with_field_names({key: _plain(item) for key, item in value.items()}, what)
     for key in named:
         if key not in keys:
             raise PositionError(unknown("key", key, keys))
     return named
 
 
-def _items(what: str, value: Any) -> Sequence[Any]:
+def _plain(value: Any) -> Any:
+    """Python's own list or number in place of NumPy's."""
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+
+
+def _items(what: str, value: Any) -> list[Any]:
     if not isinstance(value, list | tuple) or len(value) > MAX_CARDS:
         raise PositionError(f"{what} must be a list of at most {MAX_CARDS} items, not {shown(value)}.")
-    return value
+    return [_plain(item) for item in value]
+
+
+def _card_names(what: str, value: Any) -> list[str]:
+    """Cards come as a list, or as text like `7h 8h joker`."""
+    return [normal_card(card) for card in _items(what, read_cards(value) if isinstance(value, str) else value)]
 
 
 def _cards(what: str, value: Any) -> list[int]:
-    return [card_id(name) for name in _items(what, value)]
+    return [card_id(name) for name in _card_names(what, value)]
+
+
+def _meld_fields(value: Any, players: int) -> dict[str, list[Any]]:
+    """A meld's `cards` by name, and their `owners`. One seat may be given as the owner of them all."""
+    fields = _fields("A meld", value, ("cards", "owners"))
+    names = _card_names("A meld's cards", fields.get("cards"))
+    owners = fields.get("owners")
+    owners = _items("A meld's owners", owners) if isinstance(owners, list | tuple) else [owners] * len(names)
+    if len(owners) != len(names):
+        raise _bad_meld(names, f"has {len(owners)} owners, so give each card an owner.")
+    return {"cards": names, "owners": [whole_number("A meld's owner", owner, 0, players - 1) for owner in owners]}
+
+
+def _bad_meld(names: list[str], complaint: str) -> PositionError:
+    return PositionError(f"{' '.join(names)} {complaint}", fault="meld", cards=names)
 
 
 def _board(what: str, value: Any) -> int:
@@ -104,16 +132,43 @@ def _require_within(part: Sequence[int], whole: Sequence[int], complaint: str) -
         raise PositionError(f"{complaint}: {_listing(extra)}.")
 
 
-def _shape(rules: Rules, cards: list[int]) -> tuple[bool, int] | None:
-    """Whether the cards are a run, and the first of them; None if they are no meld."""
-    size = len(cards)
-    if size <= MAX_RUN and all(card == rank_step(cards[0], place) for place, card in enumerate(cards)):
-        return (True, cards[0]) if has(run_starts(engine_rules(rules), size), cards[0]) else None
+class _Shape(NamedTuple):
+    """The cards that a meld stands for, in the engine's order."""
+
+    is_run: bool
+    cards: list[int]
+
+
+def _shapes_with(rules: Rules, card: int, size: int) -> list[_Shape]:
+    """Every meld of this size in the card's suit or of its rank."""
+    starts = []
+    if size <= MAX_RUN:
+        allowed = run_starts(engine_rules(rules), size)
+        starts += [(True, first) for step in range(RANKS) if has(allowed, first := rank_step(card, step))]
     if rules.sets and size <= MAX_SET:
-        for first in cards:
-            if sorted(cards) == sorted(suit_step(first, place) for place in range(size)):
-                return False, first
-    return None
+        starts += [(False, suit_step(card, step)) for step in range(SUITS if size < MAX_SET else 1)]
+    return [_Shape(is_run, [card_at(is_run, first, place) for place in range(size)]) for is_run, first in starts]
+
+
+def _shape(rules: Rules, names: list[str]) -> _Shape:
+    """The one meld that these cards make, in any order. Only a run of a whole suit needs its order to tell."""
+    cards = [card_id(name.removeprefix(JOKER_NAME)) for name in names if name != JOKER_NAME]
+    real_cards = sum(not name.startswith(JOKER_NAME) for name in names)
+    shapes = []
+    if len(names) >= _MIN_MELD and real_cards >= _MIN_REAL_CARDS:
+        shapes = _shapes_with(rules, cards[0], len(names))
+    shapes = [shape for shape in shapes if Counter(cards) <= Counter(shape.cards)]
+    shapes = [shape for shape in shapes if shape.cards == cards] or shapes
+    if not shapes:
+        sets = ", or a set of 3 or 4 suits" * rules.sets
+        aces = "" if rules.aces == "high_or_low" else f" An ace is only {rules.aces}."
+        kinds = f"A meld is a run of 3 to 13 cards{sets}, with at least two real cards.{aces}"
+        raise _bad_meld(names, f"is not a legal meld. {kinds}")
+    if len(shapes) > 1:
+        first, second = (" ".join(CARD_NAMES[card] for card in shape.cards) for shape in shapes[:2])
+        fix = "name each joker's card, like *9H" if JOKER_NAME in names else "write the run from low to high"
+        raise _bad_meld(names, f"could stand for {first} or for {second}, so {fix}.")
+    return shapes[0]
 
 
 class _Reader:
@@ -143,33 +198,17 @@ class _Reader:
 
     def _read_meld(self, value: Any) -> tuple[list[int], tuple[Any, ...]]:
         """The cards that a meld uses up, and its record."""
-        fields = _fields("A meld", value, ("cards", "owners"))
-        names = [normal_card(name) for name in _items("A meld's cards", fields.get("cards"))]
-        owners = _items("A meld's owners", fields.get("owners"))
-        if "*" in names or len(owners) != len(names):
-            raise PositionError(
-                f"Meld {' '.join(names)}: name each joker's card, like *9H, and give each card an owner.",
-                fault="meld",
-                cards=names,
-            )
-        cards = [card_id(name.removeprefix("*")) for name in names]
-        used = [JOKER if name.startswith("*") else card for name, card in zip(names, cards, strict=True)]
-        shape = _shape(self.rules, cards) if len(cards) >= 3 and len(used) - used.count(JOKER) >= 2 else None
-        if shape is None:
-            sets = ", or a set of 3 or 4 suits" * self.rules.sets
-            aces = "" if self.rules.aces == "high_or_low" else f" An ace is only {self.rules.aces}."
-            raise PositionError(
-                f"{' '.join(names)} is not a legal meld. A meld is a run of 3 to 13 cards from low to high{sets}, "
-                f"with at least two real cards.{aces}",
-                fault="meld",
-                cards=names,
-            )
-        is_run, first = shape
+        meld = _meld_fields(value, self.rules.players)
+        names = meld["cards"]
+        is_run, cards = _shape(self.rules, names)
+        faces = [name.removeprefix(JOKER_NAME) for name in names]
+        gaps = (card for card in cards if CARD_NAMES[card] not in faces)  # For the jokers that name no card.
         slots = [0] * MAX_RUN
-        for card, owner in zip(cards, owners, strict=True):
-            slots[owner_slot(is_run, card)] = whole_number("A meld's owner", owner, 0, self.rules.players - 1)
-        jokers = sum(1 << card_at(is_run, first, p) for p in range(len(cards))) & ~cards_from(used).once
-        return used, (jokers, first, len(cards), is_run, slots)
+        for face, owner in zip(faces, meld["owners"], strict=True):
+            slots[owner_slot(is_run, card_id(face) if face else next(gaps))] = owner
+        used = [JOKER if name.startswith(JOKER_NAME) else card_id(name) for name in names]
+        jokers = sum(1 << card for card in cards if card not in used)
+        return used, (jokers, cards[0], len(cards), is_run, slots)
 
     def _read_stock(self, placed: list[int], seed: int) -> list[int]:
         stock = _cards("stock", self.values.get("stock", []))

@@ -5,18 +5,18 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from rummy500.env.engine.actions import ACTIONS, FIRST_RUN
-from rummy500.env.engine.cards import JOKER, Cards
+from rummy500.env.engine.cards import Cards
 from rummy500.env.engine.state import MAX_CARDS, MAX_SEATS, Array
 from rummy500.env.errors import PositionError, RulesError, Rummy500Error, one_of, whole_number
 from rummy500.env.formats.describe import seats_of
-from rummy500.env.formats.notation import CARD_NAMES, card_id, names_of, normal_card
-from rummy500.env.formats.position import KEYS, _fields, _items, read_position
+from rummy500.env.formats.notation import CARD_NAMES, names_of
+from rummy500.env.formats.position import KEYS, _cards, _fields, _items, _meld_fields, read_position
+from rummy500.env.formats.typed_cards import JOKER_NAME
 from rummy500.env.games.arrays import mover_has_move, seat_view
 from rummy500.env.rules import Rules, RulesSource
 
 _OWN_KEYS = ("hand", "hand_sizes", "seat", "stock_size", "laid", "rules")
 _SHARED_KEYS = tuple(key for key in KEYS if key not in ("hands", "stock"))
-_JOKER = CARD_NAMES[JOKER]
 
 
 def read_view(values: Mapping[str, Any], rules: RulesSource | None) -> tuple[Rules, Array]:
@@ -31,21 +31,8 @@ def read_view(values: Mapping[str, Any], rules: RulesSource | None) -> tuple[Rul
     return sight.rules, seat_view(games, 0, sight.seat)
 
 
-def _words(what: str, value: Any) -> list[Any]:
-    """Cards come as a list, or as text like `7h 8h joker`."""
-    return list(_items(what, value.replace(",", " ").split() if isinstance(value, str) else value))
-
-
 def _names(what: str, value: Any) -> list[str]:
-    return [CARD_NAMES[card_id(word)] for word in _words(what, value)]
-
-
-def _meld(value: Any) -> dict[str, Any]:
-    fields = _fields("A meld", value, ("cards", "owners"))
-    cards = [normal_card(word) for word in _words("A meld's cards", fields.get("cards"))]
-    owners = fields.get("owners")
-    owners = owners if isinstance(owners, list | tuple) else [owners] * len(cards)
-    return {"cards": cards, "owners": [whole_number("A meld's owner", owner, 0, MAX_SEATS - 1) for owner in owners]}
+    return [CARD_NAMES[card] for card in _cards(what, value)]
 
 
 def _has_opened(rules: Rules, melds: list[dict[str, Any]], seat: int) -> bool:
@@ -89,7 +76,7 @@ class _Sight:
         if len(known) != len(seats):
             raise PositionError(f"known needs one entry for each of the {len(seats)} seats, not {len(known)}.")
         position["known"] = [_names("Each entry of known", cards) for cards in known]
-        position["melds"] = [_meld(meld) for meld in _items("melds", position.get("melds", []))]
+        position["melds"] = [_meld_fields(meld, len(seats)) for meld in _items("melds", position.get("melds", []))]
         if position.setdefault("duty", None) is not None:
             cards = _fields("duty", position["duty"], ("cards",)).get("cards", [])
             position["duty"] = {"cards": _names("The duty's cards", cards)}
@@ -119,9 +106,9 @@ class _Sight:
         return seen
 
     def _unseen_cards(self) -> Counter[str]:
-        deck = Counter(dict.fromkeys(CARD_NAMES.values(), self.rules.decks) | {_JOKER: self.rules.jokers})
+        deck = Counter(dict.fromkeys(CARD_NAMES.values(), self.rules.decks) | {JOKER_NAME: self.rules.jokers})
         melded = [card for meld in self.position["melds"] for card in meld["cards"]]
-        placed = Counter(_JOKER if card.startswith(_JOKER) else card for card in self.position["pile"] + melded)
+        placed = Counter(JOKER_NAME if card.startswith(JOKER_NAME) else card for card in self.position["pile"] + melded)
         placed = sum(self.seen, placed)
         if extra := placed - deck:
             message = f"The deck does not hold so many of these cards: {' '.join(extra)}. Remove the extra copies."
@@ -178,6 +165,6 @@ class _Sight:
         table = games[0]["table"]
         for key, total in (("stock_size", int(table["stock_size"])), ("laid", seats_of(table)["laid"].tolist())):
             given = self.values.get(key, total)
-            if (list(given) if isinstance(given, tuple) else given) != total:
+            if (_items(key, given) if isinstance(given, list | tuple) else given) != total:
                 message = f"The cards make {key} {total}. Correct them, or leave {key} out."
                 raise PositionError(message, fault="wrong_total", field=key)

@@ -5,7 +5,8 @@ import re
 from typing import NamedTuple
 
 from rummy500.env.errors import IllegalActionError, NotationError, shown
-from rummy500.env.formats.notation import ACTION_NAMES, MAX_MOVE_LENGTH, normal_card
+from rummy500.env.formats.notation import ACTION_NAMES, MAX_MOVE_LENGTH
+from rummy500.env.formats.typed_cards import normal_card
 from rummy500.env.games.game import Game
 from rummy500.env.intents.search import Intent, Way, in_hand, refused, ways
 

@@ -2,7 +2,9 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from rummy500.env.errors import Rummy500Error, shown
 from rummy500.env.formats.describe import stack_names
@@ -58,7 +60,8 @@ class MatchRecord:
         if names is not None and (isinstance(names, str) or len(names) != game.rules.players):
             raise Rummy500Error(f"Give one name for each of the {game.rules.players} seats, not {shown(names)}.")
         events: list[Event] = [_deal_of(game)]
-        for number, move in enumerate(moves, 1):
+        for number, given in enumerate(moves, 1):
+            move: Any = given.tolist() if isinstance(given, np.ndarray) else given
             action, meld = move if isinstance(move, tuple | list) and len(move) == 2 else (move, None)
             seat = game.current_player
             stage = _stage(game)
@@ -68,7 +71,7 @@ class MatchRecord:
                 raise Rummy500Error(f"Move {number}: {error}") from None
             events.append(Move(seat, int(action), None if meld is None else int(meld)))
             events += _consequences(game, stage)
-        return cls(game.rules, dict(enumerate(map(seat_name, names or ()))), events)
+        return cls(game.rules, dict(enumerate(map(seat_name, () if names is None else names))), events)
 
     @classmethod
     def parse(cls, text: str) -> "MatchRecord":

@@ -1,4 +1,4 @@
-"""The text of a match record. Whether its match follows the rules is for `records` to check."""
+"""The text of a match record. Whether its match follows the rules is for `MatchRecord` to check."""
 
 import contextlib
 import re
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from rummy500.env.engine.state import MAX_MELDS
 from rummy500.env.errors import Rummy500Error, shown, unknown, whole_number
 from rummy500.env.formats.notation import ACTION_NAMES, CARD_NAMES, action_id, card_id
+from rummy500.env.formats.typed_cards import read_cards
 from rummy500.env.rules import Rules
 from rummy500.env.support.files import field_name
 from rummy500.env.support.validation import typed_value
@@ -110,7 +111,7 @@ def _exactly(count: int, words: list[str], example: str) -> list[str]:
 def _cards(words: list[str]) -> list[str]:
     if not words:
         raise Rummy500Error("This line names no cards. Add them.")
-    return [CARD_NAMES[card_id(word)] for word in words]
+    return [CARD_NAMES[card_id(name)] for name in read_cards(" ".join(words))]
 
 
 class RecordReader:

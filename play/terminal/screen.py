@@ -9,7 +9,7 @@ from rich.live import Live
 from rich.table import Table as Grid
 from rich.text import Text
 
-from rummy500.env.formats.notation import RANK_LETTERS, SUIT_LETTERS, SUIT_SYMBOLS
+from rummy500.env.formats.typed_cards import RANK_LETTERS, SUIT_LETTERS, SUIT_SYMBOLS
 from rummy500.env.intents.search import JOKER
 from rummy500.play.language import Words
 from rummy500.play.match.scenes import PERSON, Json

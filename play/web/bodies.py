@@ -9,7 +9,7 @@ from flask import request
 
 from rummy500.env import MatchRecord, Rummy500Error
 from rummy500.env.engine.state import MAX_CARDS, MAX_MELDS
-from rummy500.env.formats.notation import normal_card
+from rummy500.env.formats.typed_cards import normal_card
 from rummy500.env.intents.search import Intent
 from rummy500.env.support.files import decode_text
 from rummy500.env.support.validation import validated

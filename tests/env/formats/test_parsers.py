@@ -44,6 +44,9 @@ def test_every_action_has_a_name_of_its_own_that_reads_back():
         ("lay *10♥ HIGH", "lay *TH high"),
         ("meld 9h, 7h, 8h", "meld 7H 8H 9H"),
         ("meld  AS *KS\tQS", "meld QS *KS AS"),
+        ("discard bk", "discard JC"),
+        ("lay hjerter syv set", "lay 7H set"),
+        ("meld ♠kn ♠d ♠k", "meld JS QS KS"),
         ("\ufeffdraw 10", "draw 10"),
     ],
 )
@@ -59,6 +62,7 @@ def test_what_names_no_move_is_refused_with_examples(text):
         action_id(text)
 
 
+@pytest.mark.slow
 @seeded(400)
 @given(st.lists(WORDS).map(" ".join) | st.sampled_from(NAMES).flatmap(damaged) | VALUES)
 def test_fuzzed_moves(text):
@@ -85,6 +89,7 @@ def refused_or_sound(rules, position):
     play_checked(game_records(game), STYLES["aimless"], seed=0, limit=300)
 
 
+@pytest.mark.slow
 def test_fuzzed_positions():
     games = list(moments(3, 30, every=20))
 

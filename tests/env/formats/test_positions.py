@@ -8,7 +8,7 @@ import pytest
 from model.chance import STYLES, choose, moments
 from model.melds import PACK
 
-from rummy500.env import Game, PositionError, Rules, action_id
+from rummy500.env import Game, PositionError, Rules, View, action_id
 
 BASE = {"hands": [["TH", "8H", "*"], ["KS"]], "pile": ["5D"], "opened": [True, False], "duty": None}
 REST = [card for card in PACK if card not in ("TH", "8H", "KS", "5D")] + ["*", "*"]
@@ -57,6 +57,8 @@ SPELLINGS = {
     "10H": TEXT.replace("TH", "10H"),
     "suit signs": TEXT.replace("TH", "10♥️").replace("KS", " k♤ "),
     "joker": TEXT.replace("*", "Joker"),
+    "other languages": TEXT.replace("TH", "♥10").replace("KS", "spar konge").replace("5D", "5r"),
+    "cards as text": json.dumps(BASE | {"hands": ["10 8 of hearts, joker", "♠K"], "pile": "ruter fem"}),
 }
 
 
@@ -66,13 +68,46 @@ def test_a_position_reads_as_people_write_it(text):
 
 
 @pytest.mark.parametrize(
+    ("typed", "owners", "cards", "their_owners"),
+    [
+        ("4d 5d 6d 3d", [1, 1, 1, 0], "3D 4D 5D 6D", [0, 1, 1, 1]),
+        ("4C 3C 2C", 1, "2C 3C 4C", [1, 1, 1]),
+        ("jc qc kc ac *tc", [0, 0, 0, 1, 1], "*TC JC QC KC AC", [1, 0, 0, 0, 1]),
+        ("4c 6c joker", [1, 1, 0], "4C *5C 6C", [1, 0, 1]),
+        ("kc ac joker", 0, "*QC KC AC", [0, 0, 0]),
+        ("7s joker 7c 7d", [1, 0, 1, 1], "7C 7D *7H 7S", [1, 1, 0, 1]),
+    ],
+)
+def test_a_melds_cards_come_in_any_order_and_keep_their_owners(typed, owners, cards, their_owners):
+    game = Game.from_position(Rules(), BASE | {"pile": ["9S"], "melds": [{"cards": typed, "owners": owners}]})
+    assert game.view().melds == [{"cards": cards.split(), "owners": their_owners}]
+
+
+def as_numpy(value):
+    if isinstance(value, dict):
+        return {key: as_numpy(item) for key, item in value.items()}
+    if isinstance(value, list) and any(isinstance(item, list | dict) for item in value):
+        return [as_numpy(item) for item in value]
+    return np.array(value)[()]
+
+
+def test_numpy_values_work_where_their_python_equals_do():
+    for game in moments(2, 150, every=30):
+        view = game.view()
+        assert Game.from_position(game.rules, as_numpy(game.position())).position() == game.position()
+        assert View.from_dict(as_numpy(view.to_dict())) == view
+    hands = [["2C", "3C"], ["4C", "5C"]]
+    assert Game.from_position(Rules(), BASE | {"hands": np.array(hands)}).position()["hands"] == hands
+
+
+@pytest.mark.parametrize(
     ("change", "complaint"),
     [
         ({"hnads": []}, "Unknown key 'hnads'. Did you mean 'hands'. Choose from: hands, pile"),
         ({"Pile": ["2C"]}, "sets pile twice"),
         ({"hands": [["2C"]]}, "one entry for each of the 2 seats"),
         ({"hands": [["2C"], []]}, "Seat 1 has no cards"),
-        ({"hands": ["2C", "3C"]}, "must be a list"),
+        ({"hands": "2C 3C"}, "must be a list"),
         ({"pile": ["1C"]}, "'1C' is not a card. Write a rank from A23456789TJQK and a suit from CDHS"),
         ({"pile": ["*9H"]}, "only in a meld"),
         ({"pile": ["KS"]}, "does not hold so many of these cards: KS"),
@@ -83,14 +118,16 @@ def test_a_position_reads_as_people_write_it(text):
         ({"stock": [], "pile": [*REST, "5D"]}, "stock cannot be empty before a draw"),
         (meld("2C 3C"), "not a legal meld"),
         (meld("2C 3C 5C"), "not a legal meld"),
-        (meld("4C 3C 2C"), "not a legal meld"),
+        (meld("3C 2C 4C 5C 6C 7C 8C 9C TC JC QC KC AC"), "for AC 2C .* write the run from low to high"),
         (meld("KC AC 2C"), "not a legal meld"),
         (meld("2C *3C *4C"), "at least two real cards"),
         (meld("2C 2D *2D"), "not a legal meld"),
         (meld("AC 2C 3C 4C 5C 6C 7C 8C 9C TC JC QC KC *AC"), "not a legal meld"),
-        (meld("2C 3C *"), "name each joker's card"),
+        (meld("2C 3C *"), "2C 3C 4C or for AC 2C 3C, so name each joker's card"),
+        (meld("2C 2D *"), "name each joker's card"),
         (meld("2C 3C 4C", owner=2), "owner must be a whole number from 0 to 1"),
         ({"melds": [{"cards": ["2C", "3C", "4C"], "owners": [0]}]}, "give each card an owner"),
+        ({"scores": np.array([1.5, 0])}, "scores must be a whole number"),
         ({"player": 2}, "player must be a whole number from 0 to 1"),
         ({"phase": "over"}, "Choose from: draw, play"),
         ({"opened": [1, 0]}, "true or false"),

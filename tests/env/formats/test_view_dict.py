@@ -26,6 +26,7 @@ def assert_round_trip(game):
         assert all(map(np.array_equal, rebuilt.observe(), view.observe()))
 
 
+@pytest.mark.slow
 def test_it_is_the_inverse_of_to_dict_under_random_rules():
     covered = Counter()
     for number, game in enumerate(moments(0, 2000)):

@@ -1,6 +1,8 @@
+import pickle
 import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -72,6 +74,33 @@ def test_changing_a_yielded_game_does_not_change_the_replay():
     assert names == [action_name(step.action) for step in record.steps()]
 
 
+def test_a_record_keeps_nothing_that_its_caller_holds():
+    moves, names = [[0, None]], ["Ann", "Bo"]
+    record = MatchRecord.from_moves(Rules(), 0, moves, names)
+    text, dealt = str(record), record.start().position()
+    moves[0][0], names[0] = 1, "Other"
+    record.start().apply(1)
+    assert (str(record), record.start().position()) == (text, dealt)
+
+
+def test_a_record_its_steps_and_its_errors_survive_pickling():
+    record = MatchRecord.load(SAMPLE)
+    step = next(record.steps())
+    assert pickle.loads(pickle.dumps(record)) == record
+    assert pickle.loads(pickle.dumps(step)).after.position() == step.after.position()
+    with pytest.raises(Rummy500Error) as refused:
+        MatchRecord.parse(TEXT.replace("rules danish", "rules dansh"))
+    error = pickle.loads(pickle.dumps(refused.value))
+    assert (str(error), error.details) == (str(refused.value), refused.value.details)
+
+
+def test_moves_and_names_may_be_numpy_arrays():
+    moves = [(0, None)]
+    record = MatchRecord.from_moves(Rules(), 3, moves, ["Ann", "Bo"])
+    for array in (np.array([0]), np.array(moves)):
+        assert MatchRecord.from_moves(Rules(), np.int64(3), array, np.array(["Ann", "Bo"])) == record
+
+
 def outside_names(change):
     return "\n".join(line if line.startswith("name") else change(line) for line in TEXT.split("\n"))
 
@@ -85,9 +114,10 @@ def outside_names(change):
         outside_names(str.upper),
         outside_names(str.lower),
         outside_names(lambda line: line.replace("TH", "10H").replace("S ", "♠, ") + " # why"),
+        outside_names(lambda line: line.replace("JC", "bk").replace("QH", "♥D").replace("AS", "es")),
         outside_names(lambda line: "  " + line.replace(" ", "\t")),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_record_reads_the_same_however_it_is_typed(text):
     assert MatchRecord.parse(text) == MatchRecord.parse(TEXT)
@@ -165,6 +195,7 @@ EDIT = st.tuples(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=500, derandomize=True, deadline=None, database=None)
 @given(st.lists(EDIT, min_size=1, max_size=3))
 def test_fuzzed_records_raise_only_our_error(edits):
