@@ -6,8 +6,7 @@ import os
 from pathlib import Path
 
 from rummy500.env import IllegalActionError, NotationError, PositionError, RulesError, Rummy500Error
-from rummy500.env.formats.typed_cards import SUIT_LETTERS, SUIT_SYMBOLS
-from rummy500.env.intents.search import JOKER
+from rummy500.env.formats.typed_cards import JOKER_NAME, SUIT_LETTERS, SUIT_SYMBOLS
 from rummy500.play.errors import error_key
 
 FOLDER = Path(__file__).parent / "lang"
@@ -61,7 +60,7 @@ class Words:
         return self(key if key in self._texts else "error.position", cards=cards, seat=error.details.get("seat"))
 
     def _card(self, card: str) -> str:
-        if card.startswith(JOKER):
+        if card.startswith(JOKER_NAME):
             return self("joker")
         return self.get(f"index.{card[0]}", card[0]) + SUIT_SYMBOLS[SUIT_LETTERS.index(card[1])]
 

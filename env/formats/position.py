@@ -12,7 +12,7 @@ from rummy500.env.engine.cards import JOKER, NO_CARD, RANKS, SUITS, has, rank_st
 from rummy500.env.engine.melds import card_at, owner_slot, run_starts
 from rummy500.env.engine.state import DRAW, GAME, MAX_CARDS, MAX_RUN, MAX_SET, NOBODY, PLAY, Array, Record
 from rummy500.env.engine.streams import derive_seeds
-from rummy500.env.errors import PositionError, Rummy500Error, one_of, shown, unknown, whole_number
+from rummy500.env.errors import PositionError, Rummy500Error, one_of, plain, shown, unknown, whole_number
 from rummy500.env.formats.notation import CARD_NAMES, card_id, cards_from
 from rummy500.env.formats.typed_cards import JOKER_NAME, normal_card, read_cards
 from rummy500.env.games.calls import tally_melds
@@ -73,22 +73,17 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _fields(what: str, value: Any, keys: Sequence[str]) -> dict[str, Any]:
     if not isinstance(value, Mapping) or not all(isinstance(key, str) for key in value):
         raise PositionError(f"{what} must be an object with keys from: {', '.join(keys)}. Got {shown(value)}.")
-    named = with_field_names({key: _plain(item) for key, item in value.items()}, what)
+    named = with_field_names({key: plain(item) for key, item in value.items()}, what)
     for key in named:
         if key not in keys:
             raise PositionError(unknown("key", key, keys))
     return named
 
 
-def _plain(value: Any) -> Any:
-    """Python's own list or number in place of NumPy's."""
-    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
-
-
 def _items(what: str, value: Any) -> list[Any]:
     if not isinstance(value, list | tuple) or len(value) > MAX_CARDS:
         raise PositionError(f"{what} must be a list of at most {MAX_CARDS} items, not {shown(value)}.")
-    return [_plain(item) for item in value]
+    return [plain(item) for item in value]
 
 
 def _card_names(what: str, value: Any) -> list[str]:

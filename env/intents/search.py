@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from rummy500.env.errors import IllegalActionError
 from rummy500.env.formats.notation import ACTION_NAMES, action_id
+from rummy500.env.formats.typed_cards import JOKER_NAME
 from rummy500.env.games.game import Game, View, table_after
 from rummy500.env.games.refusals import REASONS
 
-VERBS = ("draw", "meld", "lay", "discard")
-JOKER = "*"
 INTENT_REASONS = REASONS | {
     "not_a_meld": "a meld is three or more cards, either of one suit in order or of one rank in different suits",
     "one_discard": "you discard exactly one card",
@@ -46,7 +45,7 @@ class Way(NamedTuple):
 
 def in_hand(card: str) -> str:
     """`*9H` on the table is a plain joker in the hand."""
-    return JOKER if card.startswith(JOKER) else card
+    return JOKER_NAME if card.startswith(JOKER_NAME) else card
 
 
 def move_words(action: int) -> tuple[str, list[str]]:
@@ -116,7 +115,7 @@ class _Search:
             raise refused(max(self.obstacles, default=(0, False, self._misfit))[2])
         # Two orders can give the same meld although only one of them meets a duty.
         cheapest = {way[1:]: way for _, way in sorted(self.found, key=lambda found: -found[0])}
-        return sorted(cheapest.values(), key=lambda way: (way.meld, "".join(c[0] for c in way.shape).find(JOKER)))
+        return sorted(cheapest.values(), key=lambda way: (way.meld, "".join(c[0] for c in way.shape).find(JOKER_NAME)))
 
     @property
     def _misfit(self) -> str:

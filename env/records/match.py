@@ -2,11 +2,9 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-
-from rummy500.env.errors import Rummy500Error, shown
+from rummy500.env.errors import Rummy500Error, plain, shown
 from rummy500.env.formats.describe import stack_names
 from rummy500.env.formats.notation import card_id
 from rummy500.env.formats.position import read_position
@@ -60,8 +58,7 @@ class MatchRecord:
         if names is not None and (isinstance(names, str) or len(names) != game.rules.players):
             raise Rummy500Error(f"Give one name for each of the {game.rules.players} seats, not {shown(names)}.")
         events: list[Event] = [_deal_of(game)]
-        for number, given in enumerate(moves, 1):
-            move: Any = given.tolist() if isinstance(given, np.ndarray) else given
+        for number, move in enumerate(map(plain, moves), 1):
             action, meld = move if isinstance(move, tuple | list) and len(move) == 2 else (move, None)
             seat = game.current_player
             stage = _stage(game)

@@ -9,8 +9,7 @@ from rich.live import Live
 from rich.table import Table as Grid
 from rich.text import Text
 
-from rummy500.env.formats.typed_cards import RANK_LETTERS, SUIT_LETTERS, SUIT_SYMBOLS
-from rummy500.env.intents.search import JOKER
+from rummy500.env.formats.typed_cards import JOKER_NAME, RANK_LETTERS, SUIT_LETTERS, SUIT_SYMBOLS
 from rummy500.play.language import Words
 from rummy500.play.match.scenes import PERSON, Json
 
@@ -44,11 +43,11 @@ class Screen:
         return Live(get_renderable=line, console=self.console, transient=True)
 
     def card(self, card: str) -> Text:
-        face = card.removeprefix(JOKER)
+        face = card.removeprefix(JOKER_NAME)
         name = self.words.get(f"index.{face[0]}", face[0]) + self._suits[face[1]] if face else ""
         ink = "red3" if face[1:] in ("D", "H") else "grey3"
-        paper = "light_goldenrod1" if card.startswith(JOKER) else "bright_white"
-        return Text(JOKER * card.startswith(JOKER) + name if face else "Joker", f"{ink} on {paper}")
+        paper = "light_goldenrod1" if card.startswith(JOKER_NAME) else "bright_white"
+        return Text(JOKER_NAME * card.startswith(JOKER_NAME) + name if face else "Joker", f"{ink} on {paper}")
 
     def cards(self, cards: Iterable[str]) -> Text:
         return Text(" ").join(map(self.card, cards))
@@ -98,7 +97,7 @@ class Screen:
         return Text.assemble(self.cards(meld["cards"]), "  ", Text(", ").join(self.name(state, o) for o in owners))
 
     def _sorted(self, hand: list[str]) -> list[str]:
-        return sorted(hand, key=lambda card: (RANK_LETTERS + JOKER).index(card[0])) if self.by_rank else hand
+        return sorted(hand, key=lambda card: (RANK_LETTERS + JOKER_NAME).index(card[0])) if self.by_rank else hand
 
     def sheet(self, state: Json) -> None:
         ended = state["ended"]

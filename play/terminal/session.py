@@ -7,19 +7,34 @@ from collections.abc import Iterable, Iterator, Sequence
 from rich.text import Text
 
 from rummy500.env import Rules, Rummy500Error
+from rummy500.env.formats.typed_cards import by_spelling, typed_words
+from rummy500.env.intents.parse import Meaning, meanings
 from rummy500.env.intents.search import Intent
-from rummy500.env.intents.typed import TypedMove, meanings
 from rummy500.env.rules import RANGES
 from rummy500.play.errors import TableError
 from rummy500.play.language import Words
 from rummy500.play.match.match import Match
 from rummy500.play.match.opponents import DEFAULT_LEVEL, JUDGE
-from rummy500.play.match.scenes import PERSON
+from rummy500.play.match.scenes import PERSON, describe_move
 from rummy500.play.match.service import MatchService
 from rummy500.play.terminal.screen import Screen
-from rummy500.play.terminal.typed import Typed, read_line
 
 _YES = ("y", "yes", "j", "ja")
+_COMMANDS = by_spelling(
+    {
+        "tip": "tip hint tips",
+        "undo": "u undo fortryd ångra",
+        "sort": "sort sorter sortér sortera",
+        "score": "score scores point poäng stats",
+        "new": "new ny nyt",
+        "help": "? h help hjælp hjälp",
+        "quit": "q quit exit slut afslut avsluta",
+    }
+)
+
+
+def _command_in(line: str) -> str | None:
+    return _COMMANDS.get(" ".join(typed_words(line)))
 
 
 class Terminal:
@@ -79,12 +94,11 @@ class Terminal:
         spellings = {name.lower(): label for name, label in names.items()} | {"": default}
         while True:
             answer = self._ask(f"{question} ({', '.join(names)}) [{self.screen.opponent(default)}]")
-            with contextlib.suppress(Rummy500Error):
-                label = spellings.get(answer.lower()) or self.service.opponents.label_of(answer)
-                if label and label in labels:
-                    return label
-                if read_line(answer).command == "quit":
-                    raise EOFError
+            label = spellings.get(answer.lower()) or self.service.opponents.label_of(answer)
+            if label and label in labels:
+                return label
+            if _command_in(answer) == "quit":
+                raise EOFError
 
     def _ask(self, question: str) -> str:
         self.screen.say(question, style="bold")
@@ -124,8 +138,8 @@ class Terminal:
 
     def _obey(self, line: str) -> None:
         try:
-            typed = read_line(line) if line else Typed()
-            changed = self._play(typed.move) if typed.move else self._command(typed.command)
+            command = _command_in(line) if line else "show"
+            changed = self._command(command) if command else self._play(line)
         except Rummy500Error as error:
             self.screen.say(self.words.error(error), style="red")
             seen = self.match.revision
@@ -158,9 +172,9 @@ class Terminal:
                 self.screen.say(self.words("term.help"))
         return command not in ("tip", "score", "help")
 
-    def _play(self, typed: TypedMove) -> bool:
-        options = [meaning.intent for meaning in meanings(self.match.game, typed)]
-        chosen = options[0] if len(options) == 1 else self._choose(options)
+    def _play(self, line: str) -> bool:
+        options = meanings(self.match.game, line, first_meld=1)
+        chosen = options[0].intent if len(options) == 1 else self._choose(options)
         if chosen is None or not self._meant(chosen):
             return False
         held = Counter(self.match.game.view(PERSON).hand)
@@ -175,9 +189,15 @@ class Terminal:
         answer = self._ask(f"{self.words('end.empty_stock')} {self.words('term.sure')}")
         return answer.lower() in _YES
 
-    def _choose(self, options: list[Intent]) -> Intent | None:
-        for number, intent in enumerate(options, 1):
-            verb = f"#{(intent.meld or 0) + 1}" if intent.verb == "lay" else self.words(f"do.{intent.verb}")
-            self.screen.say(Text(f"  {number}) {verb} "), self.screen.cards(intent.shape or intent.cards))
-        numbered = {str(number): intent for number, intent in enumerate(options, 1)}
+    def _choose(self, options: list[Meaning]) -> Intent | None:
+        for number, option in enumerate(options, 1):
+            self.screen.say(f"  {number}) ", self._label(option))
+        numbered = {str(number): option.intent for number, option in enumerate(options, 1)}
         return numbered.get(self._ask(self.words("term.choose")))
+
+    def _label(self, option: Meaning) -> Text:
+        intent, way = option
+        if intent.verb == "draw":
+            return self.screen.move("do", describe_move(self.match.game.view(), way.moves[0]))
+        verb = f"#{(intent.meld or 0) + 1}" if intent.verb == "lay" else self.words(f"do.{intent.verb}")
+        return Text.assemble(verb, " ", self.screen.cards(intent.shape or intent.cards))

@@ -1,5 +1,4 @@
 import os
-import random
 import re
 import subprocess
 import sys
@@ -10,42 +9,10 @@ from click.testing import CliRunner
 
 from rummy500.agents import load_agent
 from rummy500.cli.play import command
-from rummy500.env import Rules, action_id, action_name
-from rummy500.env.intents.search import Intent
-from rummy500.play.errors import TableError
-from rummy500.play.terminal.typed import read_line
+from rummy500.env import Game, Rules, action_id, action_name
+from rummy500.play.match.match import Match
 
 SYMBOLS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
-
-
-@pytest.mark.parametrize(
-    ("lines", "intent"),
-    [
-        (["7h 8h 9h", "meld 7H, 8H, 9H", "Læg ud 7♥ 8♥️ ♥9"], Intent("meld", ("7H", "8H", "9H"))),
-        (["q♠ ks joker", "ds ks *", "lägg ut qs ks j"], Intent("meld", ("QS", "KS", "*"))),
-        (["10♥ on 2", "th #2", "læg til 10h på 2"], Intent("lay", ("TH",), meld=1)),
-        (["swap 9d", "lay off 9♦", "læg til 9r"], Intent("lay", ("9D",))),
-        (["discard jc", "smid bk", "släng kn♣", "d J♣"], Intent("discard", ("JC",))),
-        (["s", "draw", "draw from the stock", "TRÆK"], Intent("draw", source="stock")),
-        (["top", "take", "draw 1", "tag øverste"], Intent("draw", source="top")),
-        (["pile", "take all", "ta högen"], Intent("draw", source="pile")),
-        (["draw 3", "tag 3"], Intent("draw", source="3")),
-    ],
-)
-def test_moves_are_read_as_people_type_them(lines, intent):
-    assert {read_line(line).move.intent for line in lines} == {intent}
-
-
-def test_any_line_is_read_or_refused():
-    pieces, chance = "7h 10 ♥ * draw lay d on # 0 ² ٣ undo \x00 ß take , 99999999999999999999".split(), random.Random(1)  # noqa: SIM905
-    outcomes = set()
-    for _ in range(3000):
-        try:
-            read_line(chance.choice(["", " "]).join(chance.choices(pieces, k=chance.randint(0, 4))))
-            outcomes.add("read")
-        except TableError as error:
-            outcomes.add(error.key)
-    assert outcomes == {"read", "not_understood"}
 
 
 def session(store, *lines, language="en"):
@@ -77,6 +44,28 @@ def test_a_lone_card_that_fits_a_meld_is_asked_about(store, reach):
     assert store.load(match.id).revision == 1
 
 
+def practice(store, **position):
+    position = {"pile": ["2C", "9H"], "opened": [True, True]} | position
+    match = Match(Rules(), "let", 0, position=Game.from_position(Rules(), position).position())
+    store.add(match)
+    return match.id
+
+
+@pytest.mark.parametrize(("answer", "drawn"), [("1", "draw top"), ("2", "draw pile")])
+def test_a_draw_that_could_be_two_is_asked_about(store, answer, drawn):
+    match_id = practice(store, hands=["7h 8h kc", "3c"])
+    output = session(store, "tag 4s", "træk fra bunken", answer, language="da")
+    assert "ligger ikke dér" in output and re.search(r"1\) Tag 9♥\s+2\) Tag 2♣ 9♥", output)
+    assert [action_name(move.action) for (move,) in store.load(match_id).gestures] == [drawn]
+
+
+def test_j_is_asked_about_and_melds_count_from_one(store):
+    melds = [{"cards": "4h 5h 6h", "owners": 1}, {"cards": "7c 7d 7s", "owners": 1}]
+    match_id = practice(store, hands=["7h jh joker kc", "3c"], melds=melds, phase="play")
+    assert re.search(r"1\) Discard J♥\s+2\) Discard Joker", session(store, "discard J", "no", "læg til ♥7 på 2"))
+    assert store.load(match_id).gestures == [((action_id("lay 7H set"), 1),)]
+
+
 def test_a_draw_from_the_empty_stock_is_asked_about(store, reach):
     def hoard(view, _action):
         return action_id("draw stock" if view.phase == "draw" else f"discard {view.hand[0]}")
@@ -93,9 +82,10 @@ def own_process(store, typed, output):
     options = ["play", "--terminal", "--language", "en", "--data-dir", store.path.parent]
     strict = os.environ | {"PYTHONIOENCODING": "utf-8:strict"}
     command_line = [sys.executable, "-m", "rummy500.cli", *options]
-    return subprocess.run(command_line, input=typed, stdout=output, stderr=subprocess.PIPE, env=strict)
+    return subprocess.run(command_line, input=typed, stdout=output, stderr=subprocess.PIPE, env=strict, timeout=600)
 
 
+@pytest.mark.slow
 def test_a_byte_that_is_not_utf8_is_one_more_typing_error(store, reach):
     match = reach(lambda game: True)
     ended = own_process(store, b"tr\xe6k\ns\n", subprocess.PIPE)
@@ -103,6 +93,7 @@ def test_a_byte_that_is_not_utf8_is_one_more_typing_error(store, reach):
     assert store.load(match.id).revision == 1
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a full device")
 def test_output_that_fails_gives_a_short_error(store):
     with Path("/dev/full").open("wb") as full:
@@ -115,6 +106,7 @@ def as_typed(move):
     return re.sub(r"([A2-9TJQK])([CDHS])\b", lambda card: card[1].replace("T", "10") + SYMBOLS[card[2]], move).lower()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
 def test_a_saved_match_is_played_to_its_end_through_a_pseudo_terminal(store, reach):
     import pexpect
