@@ -10,7 +10,6 @@ from pettingzoo import AECEnv
 from rummy500.env.drawing.render import FRAMES_A_SECOND, RENDER_MODES, checked_render_mode, render_game
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.episodes import MATCH, ROUND
-from rummy500.env.engine.melds import OLDEST
 from rummy500.env.engine.rounds import NEXT_EPISODE_BRANCH
 from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import derive_seeds
@@ -25,8 +24,8 @@ from rummy500.env.errors import (
     unknown,
     whole_number,
 )
-from rummy500.env.games.calls import game_observe, round_rewards
-from rummy500.env.games.game import Game, View, game_records
+from rummy500.env.games.calls import ROUND_ENDED, game_observe, round_rewards
+from rummy500.env.games.game import Game, View, game_records, play_move
 from rummy500.env.observations.layout import observation_bounds, observation_size
 from rummy500.env.rules import Rules, RulesSource
 
@@ -141,7 +140,7 @@ class Rummy500Env(AECEnv):
             seat = self._seat(agent)
         observation = np.empty(self._size, _FLOAT32)
         mask = np.empty(ACTION_COUNT, _INT8)
-        game_observe(game._records, seat, observation, mask)
+        game_observe(game_records(game), seat, observation, mask)
         if self._ended:
             mask[:] = 0
         return {"observation": observation, "action_mask": mask}
@@ -178,7 +177,7 @@ class Rummy500Env(AECEnv):
             return
         agent = self.agent_selection
         try:
-            round_ended = game._move(action, OLDEST)
+            outcome = play_move(game, action)
         except IllegalActionError:
             if action is None and (self.terminations[agent] or self.truncations[agent]):  # A wrapper has ended it.
                 self._ended = True
@@ -189,11 +188,12 @@ class Rummy500Env(AECEnv):
             self._forfeit(agent)
             return
         self._cumulative_rewards[agent] = 0.0
+        round_ended = outcome == ROUND_ENDED
         if round_ended:
             self._finish_round(game)
         else:
             self.rewards = self._no_rewards.copy()
-            self.agent_selection = self._names[game._player]
+            self.agent_selection = self._names[outcome]
         if self.max_cycles is not None and (round_ended or self.agent_selection != agent):
             self._count_turn(self.max_cycles)
         if self.render_mode == "human":

@@ -115,25 +115,8 @@ class Game(_AtTable):
 
         A lay-off or swap goes to the oldest meld that takes it, unless `meld` gives another's index.
         """
-        self._move(
-            action,
-            OLDEST if meld is None else whole_number("meld", meld, 0, MAX_MELDS - 1, IllegalActionError),
-        )
-
-    def _move(self, action: int, meld: int) -> bool:
-        """True if the move ended a round."""
-        if type(action) is not int or not 0 <= action < ACTION_COUNT:
-            action = checked_action(action)
-        outcome = try_move(self._records, action, meld)
-        if outcome == REFUSED:
-            raise refusal(self.view(), action)
-        if self._history is not None:
-            self._history += PACKED_MOVES[self._player][action]
-        if outcome != ROUND_ENDED:
-            self._player = outcome
-            return False
-        self._finish_round()
-        return True
+        index = OLDEST if meld is None else whole_number("meld", meld, 0, MAX_MELDS - 1, IllegalActionError)
+        play_move(self, action, index)
 
     def _finish_round(self) -> None:
         self._last_round = (copy_of(self._records), self._history)
@@ -297,6 +280,22 @@ class View(_AtTable):
 
     def __str__(self) -> str:
         return view_text(self._rules, self.to_dict(), unpacked_history(self._history or b""), self.legal_actions())
+
+
+def play_move(game: Game, action: int, meld: int = OLDEST) -> int:
+    """`Game.apply`, for a caller that needs the outcome: the seat to move next, or ROUND_ENDED."""
+    if type(action) is not int or not 0 <= action < ACTION_COUNT:
+        action = checked_action(action)
+    outcome = try_move(game._records, action, meld)
+    if outcome == REFUSED:
+        raise refusal(game.view(), action)
+    if game._history is not None:
+        game._history += PACKED_MOVES[game._player][action]
+    if outcome == ROUND_ENDED:
+        game._finish_round()
+    else:
+        game._player = outcome
+    return outcome
 
 
 def game_of(rules: Rules, records: Array, history: History | PackedHistory | None = None) -> Game:
