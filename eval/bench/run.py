@@ -36,7 +36,7 @@ class Line(NamedTuple):
 def _batch_line(key: str, size: int, note: str = "", baseline: str = REFERENCE, **options: Any) -> Line:
     """`options` are those of `BatchEnv`. Most lines reuse the arrays, so that they time the engine alone."""
     options = {"output": "dense", "copy": False} | options
-    parts = ["BatchEnv", options["output"], f"{size:,} games", note, "" if options["copy"] else "copy=False"]
+    parts = ["BatchEnv", str(options["output"]), f"{size:,} games", note, "" if options["copy"] else "copy=False"]
     label = ", ".join(part for part in parts if part)
     return Line(key, label, loops.batch(size, **options), baseline=baseline, callers_work=True)
 

@@ -26,6 +26,7 @@ def same_bits(first, second):
     return (first.dtype, first.shape, first.tobytes()) == (second.dtype, second.shape, second.tobytes())
 
 
+@pytest.mark.slow
 def test_expanded_compact_output_is_the_dense_output_under_random_rules():
     rng = random.Random(0)
     used = set()

@@ -98,6 +98,7 @@ def test_the_array_must_be_asked_for():
         _ = batch.history
 
 
+@pytest.mark.slow
 def test_equal_views_hash_alike_and_others_seldom_do():
     views = []
     for game in moments(0, 600):

@@ -63,6 +63,7 @@ def expected_parts(model, position, seat):
     }
 
 
+@pytest.mark.slow
 def test_every_part_decodes_to_the_position():
     rng, used = random.Random(0), set()
     for seed in range(60):

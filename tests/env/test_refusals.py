@@ -87,6 +87,7 @@ def refused(game, action, meld=None):
     return caught.value.rule
 
 
+@pytest.mark.slow
 def test_every_reason_is_given_and_only_when_it_is_true():
     rng, given = random.Random(0), Counter()
     needs = [{held(word) for word in name.split()[1:] if not word.islower()} for name in NAMES]

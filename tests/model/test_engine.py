@@ -25,10 +25,12 @@ EVENTS |= {"match won", "match cut off", "duty for the top card"}
 MOVES = 24_000
 
 
+@pytest.mark.slow
 def test_random_matches_agree():
     assert set(+compare_matches(MOVES)) >= EVENTS | {"long meld"}
 
 
+@pytest.mark.slow
 def test_rare_positions_agree():
     tally = Counter()
 
@@ -83,6 +85,7 @@ MISTAKES = {
 
 
 @pytest.mark.parametrize(("right", "wrong"), MISTAKES.values(), ids=MISTAKES)
+@pytest.mark.slow
 def test_a_wrong_model_is_found_out(right, wrong):
     source = inspect.getsource(referee)
     module = {}

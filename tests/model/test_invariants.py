@@ -10,6 +10,7 @@ from rummy500.env.games.game import game_records
 from rummy500.env.rules import PRESETS
 
 
+@pytest.mark.slow
 def test_invariants_hold_under_random_rules():
     tally = check_matches(1_000_000)
     assert tally["moves"] == 1_000_000
@@ -74,6 +75,7 @@ def test_a_match_ends_when_all_take_and_return_the_top_card(preset, players):
     assert (game.over, game.winner, len(game.round_scores)) == (True, None, rules.max_rounds)
 
 
+@pytest.mark.slow
 def test_the_long_run_reports_both_checks():
     output = CliRunner().invoke(long_run.main, ["--compared", "100", "--checked", "5000"]).output
     assert "No difference from the model in 100 moves" in output

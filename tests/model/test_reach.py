@@ -51,6 +51,7 @@ def reaches(game, meld, choosing=False):
 
 
 @pytest.mark.parametrize(("wrap", "suit"), [(True, "H"), (False, "S")])
+@pytest.mark.slow
 def test_every_run_of_a_suit_is_reachable(wrap, suit):
     hand = [card for card in PACK if card[1] == suit] + [JOKER] * 4
     rules = Rules.preset("danish", jokers=4, wrap=wrap)
@@ -84,6 +85,7 @@ def legal_whole_melds(model):
             yield meld
 
 
+@pytest.mark.slow
 def test_whole_melds_are_reachable_beside_other_melds_and_under_a_duty():
     tally = Counter()
 
