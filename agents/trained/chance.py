@@ -1,6 +1,7 @@
 """The chance of winning a match from the scores between two rounds, for rewards, search and advice alike.
 
 A small network corrects a rough guess. `train/recipes/chance.py` fits it to the outcomes of the champion's self-play.
+A released fit never changes, since the play of `search` depends on it. A new one is `chance-vN.safetensors` beside it.
 """
 
 import functools
@@ -15,6 +16,7 @@ from rummy500.env.rules import Rules
 
 FILE_KIND = "chance"
 FILE_FORMAT = 1
+NEWEST_CHANCE = 1  # The version that training is rewarded by. Search names its own, in `SearchParams`.
 _ROUND_GAIN = 90.0  # Roughly the points that the leader gains in a round.
 _ROUND_SPREAD = 75.0  # The logistic scale of one round's margin.
 _LAST_ROUND = 0.5  # It is played out, however near the target is.
@@ -46,27 +48,27 @@ def chance_inputs(rules: Rules, scores: Array, rounds: Array) -> tuple[Array, Ar
 
 
 @functools.cache
-def _network() -> Mlp:
-    tensors, _ = unpack(FILE_KIND, FILE_FORMAT, Path(__file__).with_name("chance.safetensors"))
+def _network(version: int) -> Mlp:
+    tensors, _ = unpack(FILE_KIND, FILE_FORMAT, Path(__file__).with_name(f"chance-v{version}.safetensors"))
     return Mlp(*(np.array(tensors[part]) for part in Mlp._fields))
 
 
-def chances_from_scores(rules: Rules, scores: Array, rounds: Array) -> Array:
+def chances_from_scores(rules: Rules, scores: Array, rounds: Array, version: int = NEWEST_CHANCE) -> Array:
     """matches × seats, for matches that go on."""
     guess, inputs = chance_inputs(rules, scores, rounds)
     correction = np.empty(guess.size, np.float32)
     offsets = np.arange(guess.size + 1, dtype=np.int64)
-    pick_outputs(_network(), inputs.reshape(-1, inputs.shape[2]), offsets, np.zeros_like(offsets), correction)
+    pick_outputs(_network(version), inputs.reshape(-1, inputs.shape[2]), offsets, np.zeros_like(offsets), correction)
     logits = guess + correction.reshape(guess.shape)
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True)
 
 
-def win_chances(rules: Rules, games: Array, rows: Array) -> Array:
+def win_chances(rules: Rules, games: Array, rows: Array, version: int = NEWEST_CHANCE) -> Array:
     """Each seat's chance in these games, by their finished rounds. A match that was cut off favours nobody."""
     tables = games["table"]
     scores = tables["seats"]["score"][rows, : rules.players].astype(np.float64)
-    chances = chances_from_scores(rules, scores, tables["round"][rows])
+    chances = chances_from_scores(rules, scores, tables["round"][rows], version)
     over = tables["phase"][rows] == MATCH_OVER
     winners = tables["winner"][rows[over], None]
     chances[over] = np.where(winners == NOBODY, 1 / rules.players, winners == np.arange(rules.players))

@@ -3,13 +3,12 @@
 import numpy as np
 
 from rummy500.agents.trained.networks import Networks
+from rummy500.agents.trained.search_params import DEFAULT_PARAMS, SearchParams
 from rummy500.env.compiling.jit import entry
 from rummy500.env.engine.cards import load
 from rummy500.env.engine.sampling import sample_game
 from rummy500.env.engine.state import GAME, Array
 from rummy500.env.games.arrays import blank_records
-
-_DOUBT = 0.02  # No card is quite sure to be in a hand, or out of it.
 
 
 @entry
@@ -22,9 +21,10 @@ def _sample_games(views: Array, odds: Array, streams: Array, out: Array) -> None
 class Dealer:
     """Makes whole games that fit one view, each as likely as the belief holds it to be."""
 
-    def __init__(self, networks: Networks, views: Array, stream: Array) -> None:
+    def __init__(self, networks: Networks, views: Array, stream: Array, params: SearchParams = DEFAULT_PARAMS) -> None:
+        doubt = params.belief_doubt
         chances = networks.hidden_chances(views).astype(np.float64)
-        self._odds = ((chances + _DOUBT / 10) / (1 + _DOUBT - chances)).astype(np.float32)
+        self._odds = ((chances + doubt / 10) / (1 + doubt - chances)).astype(np.float32)
         self._views = views
         self._stream = stream
 

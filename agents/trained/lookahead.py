@@ -10,48 +10,43 @@ from rummy500.agents.trained.deals import Dealer
 from rummy500.agents.trained.estimates import Estimates, Evidence
 from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.rollouts import roll_out
+from rummy500.agents.trained.search_params import DEFAULT_PARAMS, SearchParams
 from rummy500.env.engine.state import Array
-
-_FAVOURITES = 4
-_SCORE_GAP = 6.0  # A move that the policy scores further below its best is no favourite.
-_STAGES = 2  # Between them, the moves that are clearly behind are dropped.
-_DROP_ERRORS = 2.0  # What is clearly behind, where every move's value is wanted.
-_ROLLOUTS_AT_ONCE = 512  # Their games then stay in the processor's cache.
-_WORK_A_SEAT = 17  # Allowed for each rollout: about twice what one takes from a usual hand.
-_FIRST_DEALS_SHARE = 0.4  # Of the work. Moves that do not fit into it are not tried.
-_USUAL_CARDS = 16  # In the largest hand and the pile. With no more, every rollout is short.
 
 
 class LookAhead:
     """One decision's moves, in falling order of the policy's scores. `work` adds up what their rollouts have cost."""
 
-    def __init__(self, networks: Networks, decision: Decisions, stream: Array) -> None:
+    def __init__(
+        self, networks: Networks, decision: Decisions, stream: Array, params: SearchParams = DEFAULT_PARAMS
+    ) -> None:
         scores = networks.scores(decision)
         order = np.argsort(-scores, kind="stable")
         self.actions = decision.actions[order]
         self.work = 0
         self._scores = scores[order]
-        self._evidence = Evidence(self._scores)
+        self._evidence = Evidence(self._scores, params)
         self._networks = networks
         self._decision = decision
         self._stream = stream
+        self._params = params
 
     def favourites(self, also: Sequence[int] = ()) -> Array:
         """The places of the moves that the policy thinks worth trying, and of these actions."""
-        close = (self._scores >= self._scores[0] - _SCORE_GAP) & (np.arange(len(self.actions)) < _FAVOURITES)
+        close = self._scores >= self._scores[0] - self._params.score_gap
+        close[self._params.favourites :] = False
         return np.flatnonzero(close | np.isin(self.actions, also))
 
     def advice(self, rollouts: int, tried: Array | None = None) -> Advice:
         """Spend about so many rollouts on the moves at these places, or on all. Others are valued by their scores."""
-        estimates = self._explore(rollouts, np.arange(len(self.actions)) if tried is None else tried, _DROP_ERRORS)
+        tried = np.arange(len(self.actions)) if tried is None else tried
+        estimates = self._explore(rollouts, tried, self._params.drop_errors)
         best = int(estimates.chance.argmax())
         errors = np.hypot(estimates.error, estimates.error[best])
         errors[best] = 0
         values = self._by_action(estimates.chance.clip(0, 1))
-        advice = Advice(int(self.actions[best]), values, values[int(self.actions[best])])
-        advice.errors = self._by_action(errors)
-        advice.points = self._by_action(estimates.points)
-        return advice
+        action = int(self.actions[best])
+        return Advice(action, values, values[action], self._by_action(errors), self._by_action(estimates.points))
 
     def best_action(self, rollouts: int) -> int:
         """The best of the favourites. Only a move that leads the policy's own after the first stage gets a second."""
@@ -64,17 +59,18 @@ class LookAhead:
         return dict(sorted(zip(self.actions.tolist(), numbers.tolist(), strict=True)))
 
     def _explore(self, rollouts: int, tried: Array, drop_errors: float) -> Estimates:
-        dealer = Dealer(self._networks, self._decision.records, self._stream)
-        allowed = rollouts * self._decision.rules.players * _WORK_A_SEAT
+        params = self._params
+        dealer = Dealer(self._networks, self._decision.records, self._stream, params)
+        allowed = rollouts * self._decision.rules.players * params.work_a_seat
         made = 0
-        if (cards := self._cards_in_reach()) > _USUAL_CARDS:
-            allowed = allowed * _USUAL_CARDS // cards  # Each move of a large hand takes longer to describe.
-            tried = self._try_once(dealer.deal(1), tried, _FIRST_DEALS_SHARE * allowed)
+        if (cards := self._cards_in_reach()) > params.usual_cards:
+            allowed = allowed * params.usual_cards // cards  # Each move of a large hand takes longer to describe.
+            tried = self._try_once(dealer.deal(1), tried, params.first_deal_share * allowed)
             made = len(tried)
-        for _ in range(_STAGES):
+        for _ in range(params.stages):
             affordable = (allowed - self.work) * made // self.work if self.work else rollouts
-            deals = min(max(rollouts // _STAGES, len(tried)), affordable) // len(tried)
-            at_once = max(_ROLLOUTS_AT_ONCE // len(tried), 1)
+            deals = min(max(rollouts // params.stages, len(tried)), affordable) // len(tried)
+            at_once = max(params.rollouts_at_once // len(tried), 1)
             for done in range(0, deals, at_once):
                 self._evidence.add(tried, *self._roll_out(dealer.deal(min(at_once, deals - done)), tried))
             made += max(deals, 0) * len(tried)
@@ -105,7 +101,9 @@ class LookAhead:
         decision = self._decision
         rows = np.repeat(np.arange(len(games), dtype=np.int64), len(tried))
         log = move_log(decision).take(np.zeros_like(rows))
-        outcomes = roll_out(self._networks, decision.rules, games, rows, log, np.tile(self.actions[tried], len(games)))
+        actions = np.tile(self.actions[tried], len(games))
+        version = self._params.chance_version
+        outcomes = roll_out(self._networks, decision.rules, games, rows, log, actions, chance_version=version)
         self.work += outcomes.work
         return outcomes.chance.reshape(len(games), -1), outcomes.margin.reshape(len(games), -1)
 

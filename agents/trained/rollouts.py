@@ -8,7 +8,7 @@ import numpy as np
 
 from rummy500.agents.decisions import Decisions
 from rummy500.agents.moves import best_moves
-from rummy500.agents.trained.chance import win_chances
+from rummy500.agents.trained.chance import NEWEST_CHANCE, win_chances
 from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.weights import CHANCE_SCALE, CHANCE_VALUE, MARGIN_SCALE, MARGIN_VALUE
 from rummy500.env.compiling.intrinsics import copy_record, scratch
@@ -73,9 +73,10 @@ def _copy_games(source: Array, rows: Array, out: Array) -> None:
 
 def policy_actions(networks: Networks, decisions: Decisions) -> Array:
     """The move with the highest score in each decision."""
-    if len(decisions.actions) == len(decisions):
-        return decisions.actions.copy()
-    return decisions.actions[best_moves(networks.scores(decisions), decisions.offsets)]
+    actions = decisions.actions
+    if len(actions) == len(decisions):
+        return actions
+    return actions[best_moves(networks.scores(decisions), decisions.offsets)]
 
 
 def roll_out(
@@ -86,6 +87,7 @@ def roll_out(
     log: MoveLog,
     actions: Array,
     choose: Chooser | None = None,
+    chance_version: int = NEWEST_CHANCE,
 ) -> Outcomes:
     """Rollout i plays `actions[i]` in a copy of game `starts[rows[i]]`, and adds its moves to row i of the log.
 
@@ -102,26 +104,28 @@ def roll_out(
         _play_on(games, rollouts, log.moves, log.lengths, running, actions)
         running = running[rollouts["state"][running] == RUNNING]
         if not len(running):
-            return Outcomes(*_judge(networks, rules, games, rollouts), work)
+            return Outcomes(*_judge(networks, rules, games, rollouts, chance_version), work)
         decisions = Decisions(rules, mover_views(games, running), functools.partial(log.take, running))
         actions = choose(running, decisions) if choose else policy_actions(networks, decisions)
         work += len(decisions.actions)
 
 
-def _judge(networks: Networks, rules: Rules, games: Array, rollouts: Array) -> tuple[Array, Array]:
+def _judge(networks: Networks, rules: Rules, games: Array, rollouts: Array, chance_version: int) -> tuple[Array, Array]:
     """A round that is over has its result. In the others, the critic says what is still to come."""
     margin = rollouts["margin"].copy()
     chance = np.empty_like(margin)
     scored = np.flatnonzero(rollouts["state"] == SCORED)
-    chance[scored] = win_chances(rules, games, scored)[np.arange(len(scored)), rollouts["seat"][scored]]
+    chance[scored] = win_chances(rules, games, scored, chance_version)[np.arange(len(scored)), rollouts["seat"][scored]]
     running = np.flatnonzero(rollouts["state"] == AT_DRAW)
-    margin[running], chance[running] = movers_values(networks, rules, games, running)
+    margin[running], chance[running] = movers_values(networks, rules, games, running, chance_version)
     return margin, chance
 
 
-def movers_values(networks: Networks, rules: Rules, games: Array, rows: Array) -> tuple[Array, Array]:
+def movers_values(
+    networks: Networks, rules: Rules, games: Array, rows: Array, chance_version: int
+) -> tuple[Array, Array]:
     """For the mover in each of these games: the round's expected margin, and the chance of winning the match."""
-    before = win_chances(rules, games, rows)[np.arange(len(rows)), games["table"]["player"][rows]]
+    before = win_chances(rules, games, rows, chance_version)[np.arange(len(rows)), games["table"]["player"][rows]]
     state = networks.state(mover_views(games, rows))
     values = networks.values(networks.critic_inputs(state, games, rows)).astype(np.float64)
     # One round can hardly move a chance by twice the spread of the whole match, whatever the critic says.

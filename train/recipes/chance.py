@@ -1,5 +1,7 @@
 """Fits the chance of winning to the outcomes of self-play. Usage: python chance.py AGENT OUT
 
+To ship a fit, save it as the next `agents/trained/chance-vN.safetensors`, and raise `NEWEST_CHANCE`.
+
 Two players' matches are played out, since there the agent's play depends much on the score. At larger tables, it is
 close enough to play rounds once and then draw them at random into matches to any target.
 """

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from rummy500.agents import load_agent
+from rummy500.agents.trained.chance import NEWEST_CHANCE
 from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.rollouts import movers_values, policy_actions
 from rummy500.env import Rules
@@ -35,7 +36,7 @@ def said_and_won(networks: Networks, rules: Rules) -> tuple[Array, Array]:
     moments = []
     while len(rows := (~arena.ended).nonzero()[0]):
         drawing = rows[games["table"]["phase"][rows] == DRAW]
-        _, chances = movers_values(networks, rules, games, drawing)
+        _, chances = movers_values(networks, rules, games, drawing, NEWEST_CHANCE)
         moments.append((drawing, games["table"]["player"][drawing], chances))
         arena.play(rows, policy_actions(networks, arena.decisions(rows)))
         arena.run()

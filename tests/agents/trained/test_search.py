@@ -8,13 +8,16 @@ import numpy as np
 import pytest
 
 from rummy500.agents import load_agent
+from rummy500.agents.decisions import decision_of
 from rummy500.agents.trained.estimates import Evidence
 from rummy500.agents.trained.lookahead import LookAhead
 from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.scorer import ScorerAgent
 from rummy500.agents.trained.search import SearchAgent
+from rummy500.agents.trained.search_params import SearchParams
 from rummy500.agents.trained.weights import champion_weights
 from rummy500.env import Game, Rules, Rummy500Error, action_id
+from rummy500.env.engine.streams import new_streams
 from rummy500.env.formats.notation import CARD_NAMES
 
 SAMPLES = Path(__file__).parents[2] / "data" / "formats"
@@ -55,7 +58,7 @@ def test_search_overrules_the_policy_among_its_favourites(gap, move):
     ("gain", "gap", "chosen", "close"), [(0.002, 2, 0, True), (0.2, 5, 1, False), (-0.2, 0, 0, False)]
 )
 def test_only_a_gain_beyond_the_noise_overrules(gain, gap, chosen, close):
-    evidence = Evidence(np.array([gap, 0.0]))
+    evidence = Evidence(np.array([gap, 0.0]), SearchParams())
     chances = np.stack([np.full(32, 0.5), 0.5 + gain + np.resize([0.1, -0.1], 32)], axis=1)
     evidence.add(np.array([0, 1]), chances, 100 * chances)
     found = evidence.estimates()
@@ -73,16 +76,46 @@ def test_points_still_separate_moves_in_a_match_that_is_decided():
     assert advice.points[advice.action] == max(advice.points.values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["champion", "search:32"])
 def test_no_move_stands_above_the_advised_one(name):
     agent = load_agent(name)
     for moves in range(0, 40, 3):
         advice = agent.advise(played(Rules(players=2 + moves % 2), moves, moves).view())
-        action, values, win_chance = advice
-        assert values[action] == win_chance == max(values.values())
-        assert advice.errors.keys() == advice.points.keys() == values.keys()
-        assert advice.is_close(action) and advice.errors[action] == 0
-        assert pickle.loads(pickle.dumps(advice)).errors == advice.errors
+        assert advice.values[advice.action] == advice.win_chance == max(advice.values.values())
+        assert advice.errors.keys() == advice.points.keys() == advice.values.keys()
+        assert advice.is_close(advice.action) and advice.errors[advice.action] == 0
+        assert pickle.loads(pickle.dumps(advice)) == advice
+
+
+def close_call():
+    melds = [{"cards": ["4H", "5H", "6H"], "owners": [0, 0, 0]}]
+    position = {"hands": [["7H", "KC", "9S"], ["KS", "2C"]], "pile": ["4S"], "melds": melds, "phase": "play"}
+    return Game.from_position(Rules(), position | {"opened": [True, False], "scores": [400, 430]}).view()
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [("champion-v1", [0.5076, 0.5248, 0.5209, 0.5249]), ("champion-v2", [0.5242, 0.5285, 0.5206, 0.5273])],
+)
+def test_looking_ahead_gives_the_released_values(name, values):
+    """Other search parameters, or another chance of winning, would change the play of `search`."""
+    assert list(load_agent(name).advise(close_call()).values.values()) == pytest.approx(values, abs=1e-3)
+
+
+def test_search_takes_its_parameters_from_one_set():
+    def look_ahead(**changes):
+        return LookAhead(
+            Networks(champion_weights()), decision_of(close_call()), new_streams(0, 1), SearchParams(**changes)
+        )
+
+    assert [len(look_ahead(favourites=most, score_gap=99).favourites()) for most in (1, 3)] == [1, 3]
+    usual = look_ahead().advice(64)
+    assert usual == look_ahead().advice(64)
+    assert usual != look_ahead(belief_doubt=5).advice(64)
+    assert usual != look_ahead(score_doubt=1).advice(64)
+    with pytest.raises(Rummy500Error, match="chance-v99"):
+        look_ahead(chance_version=99).advice(64)
 
 
 def test_search_runs_on_any_scorers_weights():
