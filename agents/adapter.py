@@ -1,5 +1,6 @@
 """The one way in which any agent is asked for its moves, whichever of the three methods it has."""
 
+from collections.abc import Mapping, Set
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,13 @@ def _takes_decisions(agent: object) -> bool:
     return not hasattr(agent, "act")
 
 
+def _in_order(answers: Any) -> list[object]:
+    """A dictionary's keys, or a set's items in any order, could pass for action ids."""
+    if isinstance(answers, Mapping | Set):
+        raise TypeError(f"the actions must be a list or an array, not a {type(answers).__name__}")
+    return list(answers.tolist() if hasattr(answers, "tolist") else answers)
+
+
 class Adapter:
     """An agent under its name. It turns whatever goes wrong in a user's agent into an `AgentError`."""
 
@@ -70,8 +78,7 @@ class Adapter:
 
     def _ask_at_once(self, decisions: Decisions) -> list[object]:
         try:
-            answers = self.agent.act_decisions(decisions)
-            return list(answers.tolist() if hasattr(answers, "tolist") else answers)
+            return _in_order(self.agent.act_decisions(decisions))
         except (Exception, SystemExit) as error:
             raise self._raised(error, 0) from error
 
@@ -79,7 +86,7 @@ class Adapter:
         if not self.batched:
             return [self._ask_one(view, index) for index, view in enumerate(views)]
         try:
-            return list(self.agent.act_batch(list(views)))
+            return _in_order(self.agent.act_batch(list(views)))
         except (Exception, SystemExit) as error:
             raise self._blame(error, views) from error
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rummy500.agents.decisions import Decisions, decision_of
+from rummy500.agents.moves import whole_numbers
 from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import new_streams
 from rummy500.env.errors import checked_seed
@@ -92,5 +93,6 @@ class PolicyAgent:
 
     def _ask(self, observations: Sequence[Array] | Array, masks: Sequence[Array] | Array) -> list[int]:
         if self._batched:
-            return np.asarray(self._policy(np.asarray(observations), np.asarray(masks))).reshape(-1).tolist()
-        return [int(self._policy(observation, mask)) for observation, mask in zip(observations, masks, strict=True)]
+            return whole_numbers(self._policy(np.asarray(observations), np.asarray(masks)), len(masks))
+        answers = map(self._policy, observations, masks)
+        return [whole_numbers(answer, 1)[0] for answer in answers]

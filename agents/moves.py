@@ -1,5 +1,7 @@
 """The legal moves of many decisions, packed: decision i's are rows `offsets[i]` to `offsets[i + 1]`."""
 
+from typing import Any
+
 import numpy as np
 
 from rummy500.env.compiling.intrinsics import scratch
@@ -8,7 +10,7 @@ from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.cards import load
 from rummy500.env.engine.legal import list_legal
 from rummy500.env.engine.state import Array
-from rummy500.env.errors import Rummy500Error, shown
+from rummy500.env.errors import IllegalActionError, Rummy500Error, as_whole_number, shown
 from rummy500.env.games.game import View, view_records
 
 _USUAL_MOVES = 16  # A first guess at the room that a decision needs.
@@ -48,6 +50,17 @@ def legal_of(views: Array) -> tuple[Array, Array]:
         actions = np.empty(offsets[-1], np.int64)
         _pack_legal(views, offsets, actions)
     return actions[: offsets[-1]], offsets
+
+
+def whole_numbers(answer: Any, count: int) -> list[int]:
+    """What a user's policy returned for so many masks, in any shape. Nothing is rounded: 3.0 and True are refused."""
+    values = answer.tolist() if hasattr(answer, "tolist") else answer  # This also fetches a tensor from a GPU.
+    given = np.array(values, object).reshape(-1)
+    numbers = [number for number in map(as_whole_number, given) if number is not None]
+    if not len(numbers) == len(given) == count:
+        wanted = "a whole number" if count == 1 else f"{count} whole numbers, one for each row"
+        raise IllegalActionError(f"The policy must return {wanted}, not {shown(values)}.")
+    return numbers
 
 
 def offsets_of(counts: Array) -> Array:

@@ -138,7 +138,7 @@ def _network_for(name: str, stored: str, network: Any) -> Plugin:
 
 def _users_agent(plugin: Plugin, seed: int, arguments: dict[str, Any]) -> Any:
     """The class is given `seed` if it takes one."""
-    agent = plugin._replace(keywords={**plugin.keywords, **arguments}).make("agent", seed=seed)
+    agent = plugin._replace(keywords=arguments).make("agent", seed=seed)
     if not is_agent(agent):
         raise Rummy500Error(f"{plugin.name} is not an agent. Give it a method act(self, view).")
     return agent

@@ -56,8 +56,8 @@ class Plugin(NamedTuple):
 
     name: str
     factory: Callable[..., Any]
-    positional: tuple[Any, ...] = ()
-    keywords: Mapping[str, Any] = {}
+    arguments: str = "()"  # As typed. They are read anew for each object, since a class may change a list in them.
+    keywords: Mapping[str, Any] = {}  # More of them, given in Python.
 
     @staticmethod
     def of(source: object, role: str) -> "Plugin":
@@ -69,8 +69,9 @@ class Plugin(NamedTuple):
         found = _CLASS.fullmatch(source.strip()) if isinstance(source, str) else None
         if found is None:
             raise Rummy500Error(f"The {role} {shown(source)} is not a class. Give the class, or module:Class.")
-        positional, keywords = _arguments(found[0], found["arguments"] or "()")
-        return Plugin(found[0], _imported(found["module"], found["name"], role), positional, keywords)
+        arguments = found["arguments"] or "()"
+        _arguments(found[0], arguments)  # Bad ones are refused before the module's code runs.
+        return Plugin(found[0], _imported(found["module"], found["name"], role), arguments)
 
     def takes(self, parameter: str) -> bool:
         try:
@@ -80,9 +81,11 @@ class Plugin(NamedTuple):
 
     def make(self, role: str, *first: Any, **offered: Any) -> Any:
         """Call the class with `first`, the user's arguments, and those of `offered` that it asks for by name."""
-        keywords = {key: value for key, value in offered.items() if self.takes(key)} | dict(self.keywords)
+        positional, typed = _arguments(self.name, self.arguments)
+        asked_for = {key: value for key, value in offered.items() if self.takes(key)}
+        keywords = {**asked_for, **typed, **self.keywords}
         try:
-            return self.factory(*first, *self.positional, **keywords)
+            return self.factory(*first, *positional, **keywords)
         except Exception as error:
             example = f"{self.name.partition('(')[0]}(depth=3)"
             raise Rummy500Error(

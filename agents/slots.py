@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike
 
 from rummy500.agents.decisions import Decisions, decision_of
 from rummy500.agents.features.packed import MoveFeatures
-from rummy500.agents.features.versions import feature_set
+from rummy500.agents.features.versions import chosen_version, feature_set
+from rummy500.agents.moves import whole_numbers
 from rummy500.env.compiling.jit import entry, kernel
 from rummy500.env.engine.actions import ACTION_COUNT, NO_ACTION
 from rummy500.env.engine.state import MAX_SEATS, Array
@@ -61,11 +62,15 @@ def _fill_slots(features: MoveFeatures, pages: Array, moves: Array, actions: Arr
                 moves[i, row - start, column] = features.moves[row, column]
 
 
+def _checked_slots(slots: object) -> int:
+    return whole_number("slots", slots, 2, ACTION_COUNT)
+
+
 class SlotLayout:
     """The number of slots, the version of the features, and the length of the history."""
 
     def __init__(self, slots: int, features: int, history: int) -> None:
-        self.slots = whole_number("slots", slots, 2, ACTION_COUNT)
+        self.slots = _checked_slots(slots)
         self.features = feature_set(features).version
         self.history = checked_history_length(history)
 
@@ -101,51 +106,48 @@ class SlotAgent:
     """An agent from a policy that was trained on `Rummy500Moves-v0`. Give it the environment's options.
 
     `policy(observations, masks)` gets arrays with a row a decision, and returns a slot for each. It is asked again
-    where it turns the page, and not at all for a forced move.
+    where it turns the page, and not at all for a forced move. Like the environment, it takes by default the
+    version of the features that sees the rules in force.
     """
 
     def __init__(
         self,
         policy: Callable[[Observation, Array], ArrayLike],
         slots: int = DEFAULT_SLOTS,
-        features: int = 1,
+        features: int | None = None,
         history: int = 0,
     ) -> None:
         if not callable(policy):
             raise Rummy500Error(f"A policy is a function of observations and masks, not {shown(policy)}.")
         self._policy = policy
-        self._layout = SlotLayout(slots, features, history)
+        self._slots = _checked_slots(slots)
+        self._version = None if features is None else feature_set(features).version
+        self._history = checked_history_length(history)
 
     def act(self, view: View) -> int:
         return int(self.act_decisions(decision_of(view))[0])
 
     def act_decisions(self, decisions: Decisions) -> Array:
-        actions = decisions.actions[decisions.offsets[:-1]]
-        undecided = np.flatnonzero(np.diff(decisions.offsets) > 1)
+        layout = SlotLayout(self._slots, chosen_version(self._version, decisions.rules), self._history)
+        offsets = decisions.offsets
+        actions = decisions.actions[offsets[:-1]]
+        undecided = np.flatnonzero(np.diff(offsets) > 1)
         number = 0
         while len(undecided):
-            actions[undecided] = self._choose(decisions.take(undecided), number)
+            actions[undecided] = self._choose(layout, decisions.take(undecided), number)
             undecided = np.flatnonzero(actions == NEXT_PAGE)
             number += 1
         return actions
 
-    def _choose(self, decisions: Decisions, page_number: int) -> Array:
-        layout = self._layout
+    def _choose(self, layout: SlotLayout, decisions: Decisions, page_number: int) -> Array:
         history = decisions.history(layout.history) if layout.history else None
         pages = np.full(len(decisions), page_number, np.int64)
         page = layout.page(decisions.features(layout.features), pages, history)
-        slots = self._checked(self._policy(page.observation, page.masks), len(decisions))
+        slots = whole_numbers(self._policy(page.observation, page.masks), len(decisions))
+        for slot in slots:
+            if not 0 <= slot < layout.slots:
+                raise Rummy500Error(f"The policy chose slot {slot} of {layout.slots}. Give SlotAgent its `slots`.")
         actions = page.actions[np.arange(len(decisions)), slots]
         for index in np.flatnonzero(actions == NO_ACTION):
             raise empty_slot(slots[index], page.actions[index])
         return actions
-
-    def _checked(self, answer: ArrayLike, count: int) -> Array:
-        """`tolist` also fetches a tensor from a GPU."""
-        slots = np.asarray(answer.tolist() if hasattr(answer, "tolist") else answer).reshape(-1)
-        if len(slots) != count or slots.dtype.kind not in "iu":
-            given = f"{len(slots)} of {slots.dtype}"
-            raise Rummy500Error(f"The policy must return {count} whole numbers, a slot for each row, not {given}.")
-        for slot in slots[(slots < 0) | (slots >= self._layout.slots)]:
-            raise Rummy500Error(f"The policy chose slot {slot} of {self._layout.slots}. Give SlotAgent its `slots`.")
-        return slots

@@ -7,7 +7,7 @@ import numpy as np
 
 from rummy500.agents.features.belief import hidden_chances
 from rummy500.agents.features.feature_set import FeatureSet
-from rummy500.agents.features.versions import FEATURE_SETS, feature_set
+from rummy500.agents.features.versions import chosen_version, feature_set
 from rummy500.agents.moves import legal_of, mover_records
 from rummy500.agents.nets.mlp import Mlp, MlpShape
 from rummy500.env.engine.state import Array
@@ -23,21 +23,24 @@ class MoveFeatures(NamedTuple):
     moves: Array  # A row a legal move, with a column for each of `move_names`.
     state: Array  # A row a decision, with a column for each of `state_names`.
     offsets: Array
+    version: int
 
     @property
     def move_names(self) -> tuple[str, ...]:
-        return _feature_set_of(self).moves.names
+        return feature_set(self.version).moves.names
 
     @property
     def state_names(self) -> tuple[str, ...]:
-        return _feature_set_of(self).state.names
+        return feature_set(self.version).state.names
 
 
-def _feature_set_of(features: MoveFeatures) -> FeatureSet:
-    """No two versions have the same sizes, so the tuple needs no fifth field."""
-    sizes = features.moves.shape[-1], features.state.shape[-1]
-    fitting = (known for known in FEATURE_SETS.values() if (known.moves.size, known.state.size) == sizes)
-    return next(fitting, FEATURE_SETS[1])
+class Encoded(NamedTuple):
+    """The arrays of `MoveFeatures`, for a caller that knows their version."""
+
+    actions: Array
+    moves: Array
+    state: Array
+    offsets: Array
 
 
 @functools.cache
@@ -46,26 +49,30 @@ def _no_belief(shape: MlpShape) -> Mlp:
     return Mlp(*(np.zeros(size, np.float32) for size in shape.arrays()))
 
 
-def encode(known: FeatureSet, views: Array, actions: Array, offsets: Array, belief: Mlp | None = None) -> MoveFeatures:
+def encode(known: FeatureSet, views: Array, actions: Array, offsets: Array, belief: Mlp | None = None) -> Encoded:
     """The features of these actions, for the view records of some movers."""
-    features = MoveFeatures(actions, known.moves.empty(len(actions)), known.state.empty(len(views)), offsets)
+    moves = known.moves.empty(len(actions))
+    state = known.state.empty(len(views))
     chances = hidden_chances(belief or _no_belief(known.belief), views, known.evidence(views))
-    known.encode(views, chances, offsets, actions, features.state, features.moves)
-    return features
+    known.encode(views, chances, offsets, actions, state, moves)
+    return Encoded(actions, moves, state, offsets)
 
 
-def features_of(views: Array, version: int = 1) -> MoveFeatures:
-    return encode(feature_set(version), views, *legal_of(views))
+def features_of(views: Array, version: int) -> MoveFeatures:
+    """The features of all the legal moves, in arrays that nobody else holds."""
+    known = feature_set(version)
+    return MoveFeatures(*encode(known, views, *legal_of(views)), known.version)
 
 
-def move_features(view: View, version: int = 1) -> MoveFeatures:
-    """The features of the mover's legal moves. `state` is a single row."""
-    features = features_of(mover_records(view), version)
+def move_features(view: View, version: int | None = None) -> MoveFeatures:
+    """The features of the mover's legal moves, by default in a version that sees the rules. `state` is a single row."""
+    features = features_of(mover_records(view), chosen_version(version, view.rules))
     return features._replace(state=features.state[0])
 
 
-def batch_move_features(batch: BatchEnv, version: int = 1) -> MoveFeatures:
+def batch_move_features(batch: BatchEnv, version: int | None = None) -> MoveFeatures:
     """The features of every game's legal moves, each from its mover's view."""
     if not isinstance(batch, BatchEnv):
         raise Rummy500Error(f"batch_move_features takes a BatchEnv, not {shown(batch)}.")
-    return features_of(mover_views(batch_records(batch), np.arange(batch.size)), version)
+    views = mover_views(batch_records(batch), np.arange(batch.size))
+    return features_of(views, chosen_version(version, batch.rules))

@@ -10,6 +10,7 @@ import pytest
 
 from rummy500.agents import PolicyAgent, load_agent
 from rummy500.agents.names import agent_name
+from rummy500.agents.plugins import Plugin
 from rummy500.agents.trained.weights import CHAMPIONS
 from rummy500.env import Game, MatchRecord, Rules, Rummy500Error
 from rummy500.eval import evaluate, tournament
@@ -64,6 +65,12 @@ def test_a_function_as_an_agent():
     last = [view.legal_actions()[-1] for view in views]
     assert PolicyAgent(lambda _, mask: mask.nonzero()[0][-1]).act_batch(views) == last
     assert PolicyAgent(lambda _, masks: masks.cumsum(axis=1).argmax(axis=1), batched=True).act_batch(views) == last
+
+
+def test_a_class_cannot_change_the_arguments_of_the_next_object():
+    plugin = Plugin.of("collections:UserDict(sizes=[64])", "network")
+    plugin.make("network")["sizes"].append(1)
+    assert plugin.make("network") == {"sizes": [64]}
 
 
 def test_a_class_takes_arguments():

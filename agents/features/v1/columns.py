@@ -1,6 +1,6 @@
 """What each column of version 1 means. A plan is the melds, lay-offs and swaps that would score most at once."""
 
-from rummy500.agents.features.columns import Column, Columns
+from rummy500.agents.features.feature_set import Column, Columns
 
 POINTS = 50
 CARDS = 8

@@ -5,21 +5,23 @@ The critic judges whole games: true ones in training, and in search ones sampled
 
 import numpy as np
 
+from rummy500.agents.features.estimates import quick_plan
 from rummy500.agents.features.v1.columns import HAND_COLUMNS
-from rummy500.agents.features.v1.estimates import quick_plan
 from rummy500.agents.hands.outs import count_in, outs, partners
 from rummy500.agents.hands.planner import offer_for
 from rummy500.env.compiling.intrinsics import popcount, scratch
 from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.cards import Cards, board_points, load, minus, plus, points_of, single, size_of
+from rummy500.env.engine.legal import mover_hand
 from rummy500.env.engine.melds import lay_offs
+from rummy500.env.engine.sampling import unseen_cards
 from rummy500.env.engine.state import DRAW, Array, Record, as_int
 from rummy500.env.observations.write import seat_after
 
 _HAND = HAND_COLUMNS.raw
 _HAND_SIZE = HAND_COLUMNS.size
 _HAND_FACTORS = HAND_COLUMNS.factors
-HIDDEN_SIZE = 3 * _HAND_SIZE  # The mover, the next seat, and the mean of the rest.
+HANDS_SIZE = 3 * _HAND_SIZE  # The mover, the next seat, and the mean of the rest.
 
 
 @kernel
@@ -70,15 +72,15 @@ def _write_hand(game: Record, seat: int, stock: Cards, out: Record) -> None:
 
 
 @kernel
-def write_hidden(game: Record, unseen: Cards, out: Array) -> None:
-    """`unseen` is what the mover cannot place."""
+def write_hands(game: Record, out: Array) -> None:
+    """Writes `HANDS_SIZE` scaled numbers."""
     table = game.table
     numbers = scratch(1, _HAND)[0]
-    stock = unseen
+    stock = unseen_cards(table, mover_hand(game), as_int(table.player))
     for seat in range(table.rules.players):
         if seat != table.player:
             stock = minus(stock, minus(load(game.hands[seat]), load(table.seats[seat].known)))
-    for i in range(HIDDEN_SIZE):
+    for i in range(HANDS_SIZE):
         out[i] = 0
     for offset in range(table.rules.players):
         _write_hand(game, seat_after(table, as_int(table.player), offset), stock, numbers)

@@ -2,11 +2,9 @@
 
 import math
 
-from rummy500.agents.features.columns import write_scaled
-from rummy500.agents.features.v1.columns import CONTEXT_COLUMNS
 from rummy500.agents.hands.outs import neighbours, outs, same_rank, set_outs
-from rummy500.env.compiling.intrinsics import popcount, scratch
-from rummy500.env.compiling.jit import entry, kernel
+from rummy500.env.compiling.intrinsics import popcount
+from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.cards import (
     ACES,
     FULL_BOARD,
@@ -19,14 +17,10 @@ from rummy500.env.engine.cards import (
     size_of,
 )
 from rummy500.env.engine.melds import lay_offs, load_wants
-from rummy500.env.engine.sampling import hidden_count, unseen_cards
+from rummy500.env.engine.sampling import hidden_count
 from rummy500.env.engine.state import TOP_OR_ALL, Array, Record, as_int
-from rummy500.env.observations.write import seat_after
 
-CLUES = 30  # The boards that `_write_clues` gives.
-CONTEXT_SIZE = CONTEXT_COLUMNS.size
-_CONTEXT = CONTEXT_COLUMNS.raw
-_CONTEXT_FACTORS = CONTEXT_COLUMNS.factors
+CLUES = 30  # The boards that `write_clues` gives.
 
 
 @kernel
@@ -40,7 +34,7 @@ def write_near(board: int, out: Array, at: int) -> int:
 
 
 @kernel
-def _write_clues(table: Record, hand: Cards, other: int, out: Array) -> None:
+def write_clues(table: Record, hand: Cards, other: int, out: Array) -> None:
     """Boards of the cards that stand in some relation to what the other seat has shown."""
     rules = table.rules
     seat = table.seats[other]
@@ -67,8 +61,7 @@ def _write_clues(table: Record, hand: Cards, other: int, out: Array) -> None:
 
 
 @kernel
-def _write_context(table: Record, other: int, unseen: Cards, context: Array) -> None:
-    out = scratch(1, _CONTEXT)[0]
+def write_context(table: Record, other: int, unseen: Cards, out: Record) -> None:
     seat = table.seats[other]
     hidden = hidden_count(table, other)
     out.even_logit = math.log((hidden + 0.01) / (size_of(unseen) - hidden + 0.01))
@@ -83,16 +76,3 @@ def _write_context(table: Record, other: int, unseen: Cards, context: Array) -> 
     out.crowd = table.rules.players - 2
     out.free_top = table.rules.pile_draw == TOP_OR_ALL
     out.closing = table.rules.closing_discard
-    write_scaled(out.values[:], _CONTEXT_FACTORS, context)
-
-
-@entry
-def write_evidence(views: Array, contexts: Array, clues: Array) -> None:
-    for i in range(len(views)):
-        table = views[i].table
-        hand = load(views[i].hand)
-        unseen = unseen_cards(table, hand, views[i].seat)
-        for turn in range(contexts.shape[1]):
-            other = seat_after(table, views[i].seat, turn + 1)
-            _write_context(table, other, unseen, contexts[i, turn])
-            _write_clues(table, hand, other, clues[i, turn])

@@ -1,7 +1,9 @@
 """Numbers that describe one legal move: the hand that it leaves, and what it offers the others."""
 
+import numpy as np
+
+from rummy500.agents.features.estimates import FEATURE_BUDGET, mass, pair_chance, quick_plan, seat_plan
 from rummy500.agents.features.v1.columns import MOVE_COLUMNS, POINTS
-from rummy500.agents.features.v1.estimates import FEATURE_BUDGET, mass, pair_chance, quick_plan, seat_plan
 from rummy500.agents.hands.outs import neighbours, outs, partners, run_outs, same_rank
 from rummy500.agents.hands.planner import Offer, Plan, draw_plan, move_points, offer_after
 from rummy500.env.compiling.intrinsics import popcount
@@ -109,6 +111,12 @@ def _write_card(table: Record, card: int, rest: Cards, estimates: Record, out: R
 
 
 @kernel
+def _as_in_column(points: float) -> float:
+    """Points, rounded as a column holds them. The released values of `next_gain` have this rounding in them."""
+    return POINTS * np.float64(np.float32(points * (1 / POINTS)))
+
+
+@kernel
 def _write_gift(table: Record, card: int, estimates: Record, state: Record, out: Record) -> None:
     """What a discard adds to the points that the next player is known to be able to lay."""
     known = load(table.seats[estimates.next_seat].known)
@@ -117,9 +125,10 @@ def _write_gift(table: Record, card: int, estimates: Record, state: Record, out:
     fits = wants.low | wants.high | wants.sets | wants.swaps
     if has(partners(table.rules, known.once | pile.once | fits) | fits | 1 << JOKER, card):
         known = plus(known, single(card))
-        out.next_gain = seat_plan(table, estimates.next_seat, known).points - POINTS * state.next_plan_points
+        alone = seat_plan(table, estimates.next_seat, known)
+        out.next_gain = alone.points - _as_in_column(state.next_plan_points)
         with_pile = seat_plan(table, estimates.next_seat, plus(known, pile))
-        out.next_pile_gain = with_pile.points - POINTS * state.next_pile_plan_points
+        out.next_pile_gain = with_pile.points - _as_in_column(state.next_pile_plan_points)
 
 
 @kernel
@@ -164,7 +173,7 @@ def _plan_without(rules: Record, hand: Cards, now: Plan, offer: Offer, action: i
 def write_move(
     table: Record, hand: Cards, now: Plan, offer: Offer, action: int, estimates: Record, state: Record, out: Record
 ) -> Plan:
-    """`now` is the mover's plan before the move, and `state` its scaled state features. Returns the plan after it."""
+    """`now` is the mover's plan before the move, and `state` its state's columns. Returns the plan after it."""
     rules = table.rules
     plan = now
     laid = 0

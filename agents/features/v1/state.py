@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from rummy500.agents.features.v1.estimates import mass, seat_plan
-from rummy500.agents.features.v1.race import race_chance, win_chance
+from rummy500.agents.features.estimates import mass, race_chance, seat_plan, win_chance
 from rummy500.agents.hands.outs import outs
 from rummy500.agents.hands.planner import Plan
 from rummy500.env.compiling.intrinsics import popcount, scratch

@@ -1,1 +1,1 @@
-"""Version 2: version 1, a look at the next draw, and a belief that reads the order of the discards."""
+"""Version 2: the basic columns of version 1, a look at the next draw, and the order of the discards. It is frozen."""

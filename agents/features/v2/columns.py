@@ -1,7 +1,10 @@
-"""The columns that version 2 adds after those of version 1."""
+"""What each column of version 2 means. Its rows are put together at the end, from groups of columns."""
 
-from rummy500.agents.features.columns import Column, Columns
+from rummy500.agents.features.feature_set import Column, Columns
 from rummy500.agents.features.v1.columns import CARDS, FEW, POINTS
+from rummy500.agents.features.v1.columns import CONTEXT_COLUMNS as BASIC_CONTEXT_COLUMNS
+from rummy500.agents.features.v1.columns import MOVE_COLUMNS as BASIC_MOVE_COLUMNS
+from rummy500.agents.features.v1.columns import STATE_COLUMNS as BASIC_STATE_COLUMNS
 
 GAIN = 0.25
 STAKE = 0.1
@@ -67,8 +70,16 @@ RULE_COLUMNS = Columns(
     Column("dealt", "`hand_size`.", CARDS),
 )
 
-CONTEXT_COLUMNS = Columns(
+# What the belief reads about the order of a seat's discards.
+ORDER_COLUMNS = Columns(
     Column("last_discard_points", "Points of the seat's latest discard.", 10),
     Column("in_pile", "Its discards that are still in the pile.", CARDS),
     Column("is_next", "It moves next."),
 )
+
+# The basic groups are version 1's whole rows.
+MOVE_COLUMNS = Columns(basic=BASIC_MOVE_COLUMNS, prospects=PROSPECT_COLUMNS)
+STATE_COLUMNS = Columns(
+    basic=BASIC_STATE_COLUMNS, prospects=PROSPECT_COLUMNS, rules=RULE_COLUMNS, standing=STANDING_COLUMNS
+)
+CONTEXT_COLUMNS = Columns(basic=BASIC_CONTEXT_COLUMNS, order=ORDER_COLUMNS)

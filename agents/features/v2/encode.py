@@ -1,18 +1,18 @@
-"""Puts version 2 together. Version 1 fills the leading columns, and this the rest."""
+"""Version 2 as a whole: the compiled calls that Python makes. Each group of columns has a function that writes it."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from rummy500.agents.features.columns import Columns, write_scaled
-from rummy500.agents.features.v1.encode import FEATURES as VERSION_1
-from rummy500.agents.features.v1.encode import Workings
-from rummy500.agents.features.v1.encode import encode as encode_old
-from rummy500.agents.features.v1.estimates import quick_plan, stored_plan
-from rummy500.agents.features.v1.race import win_chance
-from rummy500.agents.features.v2.columns import CONTEXT_COLUMNS, PROSPECT_COLUMNS, RULE_COLUMNS, STANDING_COLUMNS
-from rummy500.agents.features.v2.critic import HIDDEN_SIZE, encode_hidden
-from rummy500.agents.features.v2.evidence import CLUES, write_evidence
+from rummy500.agents.features.estimates import ESTIMATES, quick_plan, win_chance, write_estimates
+from rummy500.agents.features.feature_set import FeatureSet, write_scaled
+from rummy500.agents.features.v1.critic import HANDS_SIZE, write_hands
+from rummy500.agents.features.v1.evidence import CLUES, write_clues, write_context
+from rummy500.agents.features.v1.moves import write_move
+from rummy500.agents.features.v1.state import write_state
+from rummy500.agents.features.v2.columns import CONTEXT_COLUMNS, MOVE_COLUMNS, STATE_COLUMNS, TRUTH_COLUMNS
+from rummy500.agents.features.v2.critic import write_truth
+from rummy500.agents.features.v2.evidence import ORDER_CLUES, write_order, write_order_clues
 from rummy500.agents.features.v2.prospects import write_draw, write_pairs, write_pile, write_threat
 from rummy500.agents.features.v2.replies import (
     Replies,
@@ -28,19 +28,19 @@ from rummy500.env.compiling.jit import entry, kernel
 from rummy500.env.engine.actions import ACTIONS, DRAW_STOCK, hand_after, is_discard, is_draw, spent
 from rummy500.env.engine.cards import BOARD_BITS, Cards, load, minus, plus
 from rummy500.env.engine.moves import draw_depth, pile_top
+from rummy500.env.engine.sampling import unseen_cards
 from rummy500.env.engine.state import ONLY_HIGH, ONLY_LOW, Array, Record, as_int
+from rummy500.env.observations.write import seat_after
 
-_PROSPECTS = PROSPECT_COLUMNS.raw
-_PROSPECT_FACTORS = PROSPECT_COLUMNS.factors
-_PROSPECT_SIZE = PROSPECT_COLUMNS.size
-_RULES = RULE_COLUMNS.raw
-_RULE_FACTORS = RULE_COLUMNS.factors
-_STANDING = STANDING_COLUMNS.raw
-_STANDING_FACTORS = STANDING_COLUMNS.factors
-_OLD_MOVE = VERSION_1.moves.size
-_OLD_STATE = VERSION_1.state.size
-_RULES_AT = _OLD_STATE + PROSPECT_COLUMNS.size
-_STANDING_AT = _RULES_AT + RULE_COLUMNS.size
+# Compiled code can read a module's arrays and types, but not an object's attributes.
+_MOVE = MOVE_COLUMNS.raw
+_MOVE_FACTORS = MOVE_COLUMNS.factors
+_STATE = STATE_COLUMNS.raw
+_STATE_FACTORS = STATE_COLUMNS.factors
+_CONTEXT = CONTEXT_COLUMNS.raw
+_CONTEXT_FACTORS = CONTEXT_COLUMNS.factors
+_TRUTH = TRUTH_COLUMNS.raw
+_TRUTH_FACTORS = TRUTH_COLUMNS.factors
 
 
 class _Situation(NamedTuple):
@@ -53,19 +53,6 @@ class _Situation(NamedTuple):
     with_pile: Plan  # Of the hand and the pile together.
     replies: Replies
     laid: int  # Points that the move has laid.
-
-
-@kernel
-def _write_prospects(table: Record, at: _Situation, before: float, estimates: Record, pairs: Array, out: Array) -> None:
-    raw = scratch(1, _PROSPECTS)[0]
-    for column in range(_PROSPECT_SIZE):
-        raw.values[column] = 0
-    write_draw(table, at.hand, at.plan, at.offer, estimates.in_stock[:], raw)
-    write_pile(table, plus(at.hand, at.pile), at.plan, at.with_pile, estimates, raw)
-    write_threat(table, at.offer, at.pile, pairs, estimates, raw)
-    write_endings(table, at.hand, at.plan, at.laid, before, estimates, raw)
-    write_replies(table, estimates.next_seat, at.replies, raw)
-    write_scaled(raw.values[:], _PROSPECT_FACTORS, out)
 
 
 @kernel
@@ -96,57 +83,91 @@ def _after(table: Record, now: _Situation, action: int, plan: Plan, next_seat: i
 
 
 @kernel
-def _write_rules(rules: Record, out: Array) -> None:
-    raw = scratch(1, _RULES)[0]
-    raw.top_must_be_laid = rules.top_must_be_laid
-    raw.top_only = rules.top_only
-    raw.aces_high = rules.aces == ONLY_HIGH
-    raw.aces_low = rules.aces == ONLY_LOW
-    raw.dealt = rules.hand_size
-    write_scaled(raw.values[:], _RULE_FACTORS, out)
+def _write_prospects(
+    table: Record, at: _Situation, before: float, estimates: Record, pairs: Array, out: Record
+) -> None:
+    """`before` is the mover's chance before the round, and `pairs` is from `write_pairs`."""
+    for column in range(len(out.values)):
+        out.values[column] = 0
+    write_draw(table, at.hand, at.plan, at.offer, estimates.in_stock[:], out)
+    write_pile(table, plus(at.hand, at.pile), at.plan, at.with_pile, estimates, out)
+    write_threat(table, at.offer, at.pile, pairs, estimates, out)
+    write_endings(table, at.hand, at.plan, at.laid, before, estimates, out)
+    write_replies(table, estimates.next_seat, at.replies, out)
 
 
 @kernel
-def _write_standing(table: Record, estimates: Record, out: Array) -> None:
-    raw = scratch(1, _STANDING)[0]
-    write_standing(table, estimates, raw)
-    write_next_draw(table, estimates, raw)
-    write_scaled(raw.values[:], _STANDING_FACTORS, out)
+def _write_rules(rules: Record, out: Record) -> None:
+    out.top_must_be_laid = rules.top_must_be_laid
+    out.top_only = rules.top_only
+    out.aces_high = rules.aces == ONLY_HIGH
+    out.aces_low = rules.aces == ONLY_LOW
+    out.dealt = rules.hand_size
 
 
 @entry
-def _add_columns(views: Array, workings: Workings, offsets: Array, actions: Array, states: Array, moves: Array) -> None:
+def _encode(views: Array, chances: Array, offsets: Array, actions: Array, states: Array, moves: Array) -> None:
+    estimates = scratch(1, ESTIMATES)[0]
     pairs = scratch(BOARD_BITS, np.float32)
+    state = scratch(1, _STATE)[0]
+    move = scratch(1, _MOVE)[0]
     for i in range(len(views)):
         table = views[i].table
-        estimates = workings.estimates[i]
+        hand = load(views[i].hand)
         offer = offer_for(table, as_int(table.player))
-        now = _situation(table, load(views[i].hand), stored_plan(estimates.plan), offer, as_int(0), estimates.next_seat)
+        plan = quick_plan(table.rules, hand, offer)
+        write_estimates(table, hand, chances[i], estimates)
+        now = _situation(table, hand, plan, offer, as_int(0), estimates.next_seat)
         before = win_chance(table, as_int(table.player))
-        write_pairs(table, now.hand.once | now.pile.once, estimates, pairs)
-        _write_prospects(table, now, before, estimates, pairs, states[i][_OLD_STATE:])
-        _write_rules(table.rules, states[i][_RULES_AT:])
-        _write_standing(table, estimates, states[i][_STANDING_AT:])
+        write_pairs(table, hand.once | now.pile.once, estimates, pairs)
+
+        write_state(table, hand, plan, estimates, state.basic)
+        _write_prospects(table, now, before, estimates, pairs, state.prospects)
+        _write_rules(table.rules, state.rules)
+        write_standing(table, estimates, state.standing)
+        write_next_draw(table, estimates, state.standing)
+        write_scaled(state.values[:], _STATE_FACTORS, states[i])
+
         for row in range(offsets[i], offsets[i + 1]):
-            after = _after(table, now, actions[row], stored_plan(workings.plans[row]), estimates.next_seat)
-            _write_prospects(table, after, before, estimates, pairs, moves[row][_OLD_MOVE:])
+            new_plan = write_move(table, hand, plan, offer, actions[row], estimates, state.basic, move.basic)
+            after = _after(table, now, actions[row], new_plan, estimates.next_seat)
+            _write_prospects(table, after, before, estimates, pairs, move.prospects)
+            write_scaled(move.values[:], _MOVE_FACTORS, moves[row])
 
 
-def encode(views: Array, chances: Array, offsets: Array, actions: Array, states: Array, moves: Array) -> None:
-    workings = encode_old(views, chances, offsets, actions, states, moves)
-    _add_columns(views, workings, offsets, actions, states, moves)
+@entry
+def _write_evidence(views: Array, contexts: Array, clues: Array) -> None:
+    context = scratch(1, _CONTEXT)[0]
+    for i in range(len(views)):
+        table = views[i].table
+        hand = load(views[i].hand)
+        unseen = unseen_cards(table, hand, views[i].seat)
+        for turn in range(contexts.shape[1]):
+            other = seat_after(table, views[i].seat, turn + 1)
+            write_context(table, other, unseen, context.basic)
+            write_order(table, other, turn == 0, context.order)
+            write_scaled(context.values[:], _CONTEXT_FACTORS, contexts[i, turn])
+            write_clues(table, hand, other, clues[i, turn])
+            write_order_clues(table, unseen, other, clues[i, turn][CLUES:])
 
 
-FEATURES = VERSION_1._replace(
+@entry
+def _encode_hidden(games: Array, rows: Array, out: Array) -> None:
+    truth = scratch(1, _TRUTH)[0]
+    for i in range(len(rows)):
+        write_hands(games[rows[i]], out[i])
+        write_truth(games[rows[i]], truth)
+        write_scaled(truth.values[:], _TRUTH_FACTORS, out[i][HANDS_SIZE:])
+
+
+FEATURES = FeatureSet(
     version=2,
-    moves=Columns(*VERSION_1.moves.columns, *PROSPECT_COLUMNS.columns),
-    state=Columns(
-        *VERSION_1.state.columns, *PROSPECT_COLUMNS.columns, *RULE_COLUMNS.columns, *STANDING_COLUMNS.columns
-    ),
-    context=Columns(*VERSION_1.context.columns, *CONTEXT_COLUMNS.columns),
-    clues=CLUES,
-    hidden_size=HIDDEN_SIZE,
-    write_evidence=write_evidence,
-    encode=encode,
-    encode_hidden=encode_hidden,
+    moves=MOVE_COLUMNS,
+    state=STATE_COLUMNS,
+    context=CONTEXT_COLUMNS,
+    clues=CLUES + ORDER_CLUES,
+    hidden_size=HANDS_SIZE + TRUTH_COLUMNS.size,
+    write_evidence=_write_evidence,
+    encode=_encode,
+    encode_hidden=_encode_hidden,
 )

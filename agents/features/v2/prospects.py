@@ -2,7 +2,7 @@
 
 import math
 
-from rummy500.agents.features.v1.estimates import mass, pair_chance, quick_plan
+from rummy500.agents.features.estimates import mass, pair_chance, quick_plan
 from rummy500.agents.hands.outs import outs, partners
 from rummy500.agents.hands.planner import Offer, Plan, usable_cards
 from rummy500.env.compiling.intrinsics import lowest

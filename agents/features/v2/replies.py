@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rummy500.agents.features.v1.estimates import quick_plan
+from rummy500.agents.features.estimates import quick_plan
 from rummy500.agents.features.v2.columns import PROSPECT_COLUMNS
 from rummy500.agents.features.v2.prospects import write_draw
 from rummy500.agents.hands.outs import partners

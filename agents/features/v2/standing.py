@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from rummy500.agents.features.v1.race import race_chance
+from rummy500.agents.features.estimates import race_chance
 from rummy500.agents.hands.planner import Plan
 from rummy500.env.compiling.intrinsics import scratch
 from rummy500.env.compiling.jit import kernel

@@ -9,15 +9,16 @@ import numpy as np
 import pytest
 import safetensors.numpy
 
-from rummy500.agents import Decisions, load_agent, move_features
-from rummy500.agents.features.columns import Column, Columns
+from rummy500.agents import Decisions, SlotAgent, batch_move_features, load_agent, move_features
+from rummy500.agents.features.feature_set import Column, Columns
 from rummy500.agents.features.v1.columns import HAND_COLUMNS
 from rummy500.agents.features.v2.columns import TRUTH_COLUMNS
 from rummy500.agents.features.versions import FEATURE_SETS
 from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.weights import champion_weights, load_weights, with_features
-from rummy500.env import Game, Rules, action_id
+from rummy500.env import BatchEnv, Game, Rules, Rummy500Error, action_id
 from rummy500.env.games.game import game_records
+from rummy500.env.rules import HOUSE_FIELDS, PRESETS
 from rummy500.train import train
 
 ROOT = Path(__file__).parents[3]
@@ -51,15 +52,80 @@ def values_today(version):
 @pytest.mark.parametrize("version", [1, 2])
 def test_a_version_gives_the_values_and_moves_that_it_was_released_with(version):
     golden = golden_values(version)
-    for name, values in values_today(version).items():  # Other processors round the belief a little differently.
+    today = values_today(version)
+    assert golden.keys() == {"games", *today}
+    for name, values in today.items():  # Other processors round the belief a little differently.
         np.testing.assert_allclose(values, golden[name], atol=1e-4, err_msg=name)
     assert golden["moves"].any(axis=0).all() and golden["critic"].any(axis=0).all()
 
 
-def test_versions_differ_in_size_which_is_how_their_names_are_found():
-    assert len({(known.moves.size, known.state.size) for known in FEATURE_SETS.values()}) == len(FEATURE_SETS)
+def test_a_version_is_not_told_by_its_sizes(monkeypatch):
+    first = FEATURE_SETS[1]
+    renamed = Columns(*(column._replace(name=column.name.upper()) for column in first.moves.columns))
+    monkeypatch.setitem(FEATURE_SETS, 99, first._replace(version=99, moves=renamed))
+    view = Game(seed=1).view()
+    assert [move_features(view, version).move_names[0] for version in (1, 99)] == ["stock", "STOCK"]
+    features = move_features(view, 2)
+    assert len(features._replace(moves=features.moves[:, :3]).state_names) == len(features.state)
 
 
+def test_a_version_is_any_librarys_whole_number():
+    view = Game(seed=1).view()
+    for two in (np.int64(2), np.uint8(2), np.array(2)):
+        assert type(version := move_features(view, two).version) is int and version == 2
+    for wrong in (True, np.True_, 1.0, np.float32(2), "2", 0, [1]):
+        with pytest.raises(Rummy500Error, match="no feature version"):
+            move_features(view, wrong)
+
+
+@pytest.mark.parametrize(
+    ("rules", "version"),
+    [
+        *((Rules.preset(name), 1) for name in PRESETS),
+        *((Rules(aces=aces), 2) for aces in ("high", "low")),
+        (Rules(top_only=True), 2),
+        (Rules(top_must_be_laid=True), 2),
+    ],
+    ids=str,
+)
+def test_the_default_version_follows_the_rules(rules, version):
+    game = Game(rules, 1)
+    game.apply(action_id("draw stock"))
+    view = game.view()
+    batch = BatchEnv(2, rules=rules)
+    batch.reset(seed=1)
+    for features in (move_features(view), Decisions.from_views([view]).features(), batch_move_features(batch)):
+        assert (features.version, features.state.shape[-1]) == (version, FEATURE_SETS[version].state.size)
+    assert move_features(view, 1).version == 1
+
+    shown = []
+    for given in (None, 1):
+        SlotAgent(lambda seen, _: shown.append(seen["state"][0]) or 0, features=given).act(view)
+    assert [state.tolist() for state in shown] == [move_features(view, each).state.tolist() for each in (version, 1)]
+
+
+OTHER_VALUES = {
+    **{"decks": 2, "jokers": 2, "hand_size": 9, "pile_draw": "all", "pile_penalty": 50, "aces": "high"},
+    **{"low_ace_points": 5, "joker_points": 15, "going_out_bonus": 25, "reshuffles": 0, "target": 300},
+    **{"stall_turns": 10, "max_rounds": 5},
+}
+
+
+@pytest.mark.parametrize("rule", HOUSE_FIELDS)
+def test_the_default_features_show_each_rule(rule):
+    """A new house rule fails here until a version shows it, and `default_version` chooses that version."""
+    position = {"hands": [["AH", "2H", "3H", "*", "9C"], ["KS"]], "pile": ["4S"], "phase": "play", "idle_turns": 3}
+    changed = Rules(**{rule: OTHER_VALUES.get(rule, not getattr(Rules(), rule))})
+    version = move_features(Game(changed, 0).view()).version
+    seen = []
+    for rules in (Rules(), changed):
+        dealt = Game(rules, 0).view()
+        placed = Game.from_position(rules, position | {"first_turn": [False, False]}).view()
+        seen.append([move_features(view, version).state.tolist() for view in (dealt, placed)])
+    assert (seen[0] == seen[1]) == (rule in ("quiet_first_turn", "max_rounds"))  # The manual names these two.
+
+
+@pytest.mark.slow
 def test_another_version_lives_beside_the_first(monkeypatch, tmp_path):
     first = FEATURE_SETS[1]
 

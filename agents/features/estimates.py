@@ -1,9 +1,14 @@
-"""What the mover can work out once for a decision, before looking at any one move."""
+"""The estimates that every version builds on: quick plans, where the cards probably are, and who will win the match.
+
+The released versions' values depend on them, so a better estimate is a new function and not a change.
+"""
+
+import math
 
 import numpy as np
 
 from rummy500.agents.hands.planner import Offer, Plan, best_plan, offer_for
-from rummy500.env.compiling.intrinsics import lowest
+from rummy500.env.compiling.intrinsics import lowest, scratch
 from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.cards import (
     ACE,
@@ -25,11 +30,13 @@ from rummy500.env.engine.state import CARDS, MAX_SEATS, Array, Record, as_int, r
 from rummy500.env.observations.write import seat_after
 
 FEATURE_BUDGET = 12  # Combinations of melds that a feature's plan may try.
+_ROUND_GAIN = 90.0  # Points that the leader gains in a round of good play.
+_ROUND_SPREAD = 75.0  # The logistic scale of one round's margin.
+_OVERSHOOT = 0.5  # Rounds: the last one is played out, however near the target is.
 
 _BY_CARD = (np.float32, BOARD_BITS)
-PLAN = record(points=np.int64, first=np.int64, left=CARDS)  # A stored `Plan`.
+# What the mover works out once for a decision, before it looks at any one move.
 ESTIMATES = record(
-    plan=PLAN,
     unseen=CARDS,
     next_seat=np.int64,
     next_holds=_BY_CARD,  # Chances, from 0 to 1.
@@ -75,18 +82,6 @@ def quick_plan(rules: Record, hand: Cards, offer: Offer) -> Plan:
 
 
 @kernel
-def store_plan(stored: Record, plan: Plan) -> None:
-    stored.points = plan.points
-    stored.first = plan.first
-    store(stored.left, plan.left)
-
-
-@kernel
-def stored_plan(stored: Record) -> Plan:
-    return Plan(stored.points, stored.first, load(stored.left))
-
-
-@kernel
 def seat_plan(table: Record, seat: int, hand: Cards) -> Plan:
     """What a seat could lay at once from these cards."""
     return quick_plan(table.rules, hand, offer_for(table, seat))
@@ -129,3 +124,29 @@ def write_estimates(table: Record, hand: Cards, chances: Array, out: Record) -> 
     for card in range(BOARD_BITS):
         out.next_or_pile[card] = max(out.next_holds[card], np.float32((pile >> card) & 1))
         out.stock_points[card] = out.in_stock[card] * points_of(table.rules, single(card))
+
+
+@kernel
+def race_chance(rules: Record, scores: Array, seat: int, blur: float) -> float:
+    """A rough formula for the seat's chance of winning the match. Only the features use it.
+
+    `blur` is the doubt about the scores themselves, in points: 0 if they are final for the round.
+    """
+    best = scores[0]
+    for other in range(rules.players):
+        best = max(best, scores[other])
+    rounds = (rules.target - best) / _ROUND_GAIN + _OVERSHOOT if best < rules.target else 0.0
+    scale = max(math.sqrt(rounds * _ROUND_SPREAD**2 + blur**2), 1e-3)
+    total = 0.0
+    for other in range(rules.players):
+        total += math.exp((scores[other] - best) / scale)
+    return math.exp((scores[seat] - best) / scale) / total
+
+
+@kernel
+def win_chance(table: Record, seat: int) -> float:
+    """The formula's chance, from the totals of the finished rounds."""
+    scores = scratch(MAX_SEATS, np.float64)
+    for other in range(table.rules.players):
+        scores[other] = table.seats[other].score
+    return race_chance(table.rules, scores, seat, 0.0)
