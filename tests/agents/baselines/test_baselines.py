@@ -110,10 +110,23 @@ def test_only_svaer_avoids_a_discard_that_fits_the_table():
     assert feeds["svaer"] == 0 < min(feeds["let"], feeds["mellem"])
 
 
+# The manual's figures: Svær against Mellem, Mellem against Let, and Let against `random`.
+WIN_RATES = {
+    "danish": (0.631, 0.775, 0.999),
+    "swedish": (0.702, 0.871, 0.717),
+    "wikibooks": (0.625, 0.815, 1.0),
+    "pagat": (0.659, 0.779, 0.993),
+}
+
+
 @pytest.mark.parametrize("preset", PRESETS)
-@pytest.mark.parametrize(("better", "worse"), [("svaer", "mellem"), ("mellem", "let"), ("let", "random")])
-def test_each_level_beats_the_one_below(preset, better, worse):
-    assert evaluate(better, worse, rules=preset, matches=2000, seed=1).ci95[0] > 0.5
+@pytest.mark.parametrize(
+    ("column", "better", "worse"), [(0, "svaer", "mellem"), (1, "mellem", "let"), (2, "let", "random")]
+)
+def test_each_level_beats_the_one_below_as_the_manual_says(preset, column, better, worse):
+    """The tolerance is three standard errors of an even pairing."""
+    result = evaluate(better, worse, rules=preset, matches=2000, seed=1)
+    assert result.win_rate == pytest.approx(WIN_RATES[preset][column], abs=0.033)
 
 
 @pytest.mark.parametrize("level", LEVELS)

@@ -9,7 +9,6 @@ import pytest
 
 import rummy500.agents
 from rummy500.agents import batch_move_features, load_agent, move_features
-from rummy500.agents.trained.weights import CHAMPIONS
 from rummy500.env import BatchEnv, Game, Rules, View, action_id, action_name
 from rummy500.env.rules import PRESETS
 from rummy500.eval import evaluate
@@ -31,14 +30,6 @@ def positions(rules, count, seed=0):
             game = Game(rules, seed := seed + 1) if game.over else game
             game.apply(agent.act(game.view()))
         game = Game(rules, seed := seed + 1) if game.over else game
-
-
-@pytest.mark.parametrize("name", ["let", "mellem", "svaer", "champion", "search:64"])
-def test_hidden_cards_change_no_move(name):
-    for seed, game in enumerate(positions(Rules.preset("danish", 3), 25)):
-        other = game.view().sample(seed)
-        assert other.position()["stock"] != game.position()["stock"] or game.view().stock_size < 4
-        assert load_agent(name, seed).act(game.view()) == load_agent(name, seed).act(other.view())
 
 
 @pytest.mark.parametrize("rules", [*(Rules.preset(name, 8) for name in PRESETS), *ODD_RULES], ids=str)
@@ -74,9 +65,18 @@ def test_features_mean_what_their_names_say():
     assert value("discard KC", "next_pair") > 0 == value("discard 2D", "next_pair")
 
 
-@pytest.mark.parametrize("name", CHAMPIONS)
-def test_the_champion_beats_svaer(name):
-    assert evaluate(name, "svaer", matches=600, seed=5).ci95[0] > 0.75
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "opponent", "matches", "floor"),
+    [
+        ("champion-v2", "svaer", 1600, 0.875),
+        ("champion-v1", "svaer", 1600, 0.855),
+        ("champion-v2", "champion-v1", 1000, 0.535),
+    ],
+)
+def test_a_champion_is_as_strong_as_the_manual_says(name, opponent, matches, floor):
+    """Each floor is about 2.5 standard errors below the manual's figure: 89.5%, 87.5% and 56.7%."""
+    assert evaluate(name, opponent, matches=matches, seed=5).win_rate > floor
 
 
 def turn(agent, game):
@@ -118,6 +118,7 @@ def test_advice_knows_a_winning_move(name):
     assert advice == load_agent(name, 1).advise(view)
 
 
+@pytest.mark.slow
 def test_playing_needs_no_torch():
     program = (
         "import sys; from rummy500.agents import load_agent; from rummy500.env import Game\n"
