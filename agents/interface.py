@@ -93,6 +93,6 @@ class PolicyAgent:
 
     def _ask(self, observations: Sequence[Array] | Array, masks: Sequence[Array] | Array) -> list[int]:
         if self._batched:
-            return whole_numbers(self._policy(np.asarray(observations), np.asarray(masks)), len(masks))
+            return whole_numbers(self._policy(np.asarray(observations), np.asarray(masks)), len(masks), "an action")
         answers = map(self._policy, observations, masks)
-        return [whole_numbers(answer, 1)[0] for answer in answers]
+        return [whole_numbers(answer, 1, "an action")[0] for answer in answers]

@@ -52,13 +52,13 @@ def legal_of(views: Array) -> tuple[Array, Array]:
     return actions[: offsets[-1]], offsets
 
 
-def whole_numbers(answer: Any, count: int) -> list[int]:
+def whole_numbers(answer: Any, count: int, what: str) -> list[int]:
     """What a user's policy returned for so many masks, in any shape. Nothing is rounded: 3.0 and True are refused."""
     values = answer.tolist() if hasattr(answer, "tolist") else answer  # This also fetches a tensor from a GPU.
     given = np.array(values, object).reshape(-1)
     numbers = [number for number in map(as_whole_number, given) if number is not None]
     if not len(numbers) == len(given) == count:
-        wanted = "a whole number" if count == 1 else f"{count} whole numbers, one for each row"
+        wanted = "a whole number" if count == 1 else f"{count} whole numbers, {what} for each row"
         raise IllegalActionError(f"The policy must return {wanted}, not {shown(values)}.")
     return numbers
 

@@ -143,7 +143,7 @@ class SlotAgent:
         history = decisions.history(layout.history) if layout.history else None
         pages = np.full(len(decisions), page_number, np.int64)
         page = layout.page(decisions.features(layout.features), pages, history)
-        slots = whole_numbers(self._policy(page.observation, page.masks), len(decisions))
+        slots = whole_numbers(self._policy(page.observation, page.masks), len(decisions), "a slot")
         for slot in slots:
             if not 0 <= slot < layout.slots:
                 raise Rummy500Error(f"The policy chose slot {slot} of {layout.slots}. Give SlotAgent its `slots`.")
