@@ -7,6 +7,7 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from rummy500.agents.decisions import decision_of
+from rummy500.agents.features.versions import chosen_version
 from rummy500.agents.slots import DEFAULT_SLOTS, NEXT_PAGE, Page, SlotLayout, empty_slot
 from rummy500.env.engine.actions import NO_ACTION
 from rummy500.env.engine.state import Array
@@ -15,7 +16,7 @@ from rummy500.env.errors import IllegalActionError, Rummy500Error, one_of, whole
 from rummy500.env.games.game import Game, View, view_history
 from rummy500.env.games.history import MoveLog
 from rummy500.env.rules import Rules
-from rummy500.train.gym.arguments import checked_switch
+from rummy500.train.gym.games import checked_switch
 
 
 class MovesAecEnv(AECEnv):
@@ -70,7 +71,7 @@ class MovesAecEnv(AECEnv):
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Start an episode, from `options["position"]` if given. Later resets follow from the last seed."""
         self._inner.reset(seed, options)
-        self.agents = self.possible_agents.copy()
+        self.agents = self._inner.agents.copy()
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self._skip_agent_selection = None
@@ -95,7 +96,8 @@ class MovesAecEnv(AECEnv):
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         self._check_running()
-        return super().last(observe)
+        observation, reward, terminated, truncated, info = super().last(observe)
+        return observation, reward, terminated, truncated, info.copy()
 
     def step(self, action: Any) -> None:
         self._check_running()
@@ -103,11 +105,10 @@ class MovesAecEnv(AECEnv):
         if self._page is None or self.terminations[agent] or self.truncations[agent]:  # A wrapper can end it too.
             if action is not None:
                 raise IllegalActionError("The episode is over, so the only action left is None.", "match_over")
-            self._page = None
-            self._was_dead_step(None)
+            self._remove_finished_agent()
             return
         chosen = self._action_in(self._page, action)
-        self._clear_rewards()
+        self.rewards = dict.fromkeys(self.agents, 0.0)  # A new dictionary, since the caller may have kept the last.
         self._cumulative_rewards[agent] = 0.0
         if chosen == NEXT_PAGE:
             self._show(self._page_number + 1)
@@ -127,6 +128,13 @@ class MovesAecEnv(AECEnv):
     def _check_running(self) -> None:
         if not self.agents:
             raise Rummy500Error("No episode is running. Call reset() first.")
+
+    def _remove_finished_agent(self) -> None:
+        self._page = None
+        # PettingZoo deletes the agent from each of these in place, and the caller may have kept them.
+        for name in ("agents", "rewards", "terminations", "truncations", "infos"):
+            setattr(self, name, getattr(self, name).copy())
+        self._was_dead_step(None)
 
     def _action_in(self, page: Page, slot: Any) -> int | None:
         """None forfeits in `env()`."""
@@ -166,7 +174,7 @@ class MovesAecEnv(AECEnv):
 def moves_env(
     *,
     slots: int = DEFAULT_SLOTS,
-    features: int = 1,
+    features: int | None = None,
     history: int = 0,
     skip_forced: bool = False,
     illegal: str = "raise",
@@ -175,6 +183,5 @@ def moves_env(
     """The AEC environment in which an action is a slot. It also takes the options of `env()`."""
     inner = Rummy500Env(illegal=illegal, **options)
     forfeits = one_of("illegal", illegal, ("raise", "forfeit")) == "forfeit"
-    return MovesAecEnv(
-        inner, SlotLayout(slots, features, history), checked_switch("skip_forced", skip_forced), forfeits
-    )
+    layout = SlotLayout(slots, chosen_version(features, inner.rules), history)
+    return MovesAecEnv(inner, layout, checked_switch("skip_forced", skip_forced), forfeits)

@@ -1,20 +1,22 @@
 """A batch of games with a learner in one seat of each. The Gymnasium environments are thin covers over it."""
 
+import difflib
 import warnings
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 
-from rummy500.agents.adapter import AgentError
 from rummy500.agents.features.packed import MoveFeatures, features_of
+from rummy500.agents.features.versions import default_version
 from rummy500.agents.moves import offsets_of
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import STREAM
 from rummy500.env.environments.batch import MAX_GAMES, mover_views
 from rummy500.env.environments.options import episode_code, forfeit_stake, reward_code
-from rummy500.env.errors import IllegalActionError, Rummy500Error, one_of, whole_number
+from rummy500.env.errors import IllegalActionError, Rummy500Error, one_of, plain, shown, whole_number, wrong_value
 from rummy500.env.games.arrays import Positions, games_from_positions
 from rummy500.env.games.game import Game, View
 from rummy500.env.games.history import checked_history_length
@@ -28,11 +30,28 @@ from rummy500.train.gym.calls import ANY_SEAT, EPISODE, SEAT_TO_MOVE, draw_seati
 _MOST_DEALS = 1000  # In a row without a move for the learner.
 
 
+def checked_switch(what: str, value: object) -> bool:
+    if not isinstance(plain(value), bool):
+        raise wrong_value(what, value, "switch", Rummy500Error)
+    return bool(value)
+
+
+def checked_options(options: object, *known: str) -> Mapping[str, Any]:
+    """The options of `reset`. Unknown ones may be a wrapper's, so only what looks like a misspelling gets a warning."""
+    if options is None:
+        return {}
+    if not isinstance(options, Mapping):
+        raise Rummy500Error(f'options must be a dictionary, like {{"position": ...}}, not {shown(options)}.')
+    for key in options.keys() - set(known):
+        for meant in difflib.get_close_matches(str(key).lower(), known, n=1, cutoff=0.8):
+            warnings.warn(f"reset() ignores the option {shown(key)}. Did you mean {meant!r}?", stacklevel=3)
+    return options
+
+
 class LearnerGames:
     """Between calls, every game waits for its learner or has ended. The learner chooses among action ids."""
 
     choices = ACTION_COUNT
-    features = 1  # The version that `move_features` gives.
 
     def __init__(
         self,
@@ -50,6 +69,7 @@ class LearnerGames:
         self.size = whole_number("num_envs", size, 1, MAX_GAMES)
         self.all_rows = np.arange(self.size, dtype=np.int64)
         self.rules = rules = Rules.load(rules, players)
+        self.features = default_version(rules)  # The version of the moves' features, unless another is asked for.
         self.history = checked_history_length(history)
         self._seat = ANY_SEAT if seat is None else whole_number("seat", seat, 0, rules.players - 1)
         self._reward = reward_code(reward)
@@ -86,6 +106,7 @@ class LearnerGames:
 
     def reset(self, rows: Array, seeds: Array, positions: Positions | None) -> None:
         """Start some games. `seeds` has an item for every game, and so has `positions` if it is a list."""
+        positions = plain(positions)
         records = None if positions is None else games_from_positions(self.rules, positions, seeds)
         self.episodes["seed"][rows] = seeds[rows]  # Only now, so that a bad position changes nothing.
         if records is not None:
@@ -137,10 +158,11 @@ class LearnerGames:
         self.check_started()
         return self.observe(self.all_rows)[1]["action_mask"].view(np.bool_)
 
-    def move_features(self, rows: Array) -> MoveFeatures:
+    def move_features(self, rows: Array, version: int | None = None) -> MoveFeatures:
         """A game that has ended has no moves, and a state of zeros."""
         live = ~self.ended[rows]
-        features = features_of(mover_views(self._arena.records, rows[live]), self.features)
+        views = mover_views(self._arena.records, rows[live])
+        features = features_of(views, self.features if version is None else version)
         if live.all():
             return features
         state = np.zeros((len(rows), features.state.shape[1]), np.float32)
@@ -202,21 +224,11 @@ class LearnerGames:
     def _play_opponents(self) -> None:
         try:
             self._arena.run()
-        except BaseException as error:  # Or the learner's next action would be played from an opponent's seat.
+        except BaseException:  # Or the learner's next action would be played from an opponent's seat.
             self._abandon()
-            if isinstance(error, AgentError):
-                raise _as_released(error) from None
             raise
 
     def _abandon(self) -> None:
         """Nothing more is played until the next reset."""
         self._arena.abandon()
         self.started = False
-
-
-def _as_released(error: AgentError) -> BaseException:
-    """An opponent's own exception reaches the caller as it is, with a note that names the opponent."""
-    if error.__cause__ is not None:
-        error.__cause__.add_note(str(error))
-        return error.__cause__
-    return error if error.rule is None else IllegalActionError(str(error), error.rule)

@@ -1,4 +1,4 @@
-"""One learner against other agents, as a Gymnasium environment."""
+"""One learner against other agents, as a Gymnasium environment. Saved specs of `Rummy500Moves-v0` name this module."""
 
 from typing import Any
 
@@ -9,10 +9,8 @@ from rummy500.env.drawing.render import FRAMES_A_SECOND, RENDER_MODES, checked_r
 from rummy500.env.engine.state import Array
 from rummy500.env.errors import MAX_SEED, Rummy500Error, checked_seed
 from rummy500.env.games.game import View
-from rummy500.env.rules import Rules, RulesSource
-from rummy500.eval.arena.seating import Opponents
-from rummy500.train.gym.arguments import checked_options
-from rummy500.train.gym.games import LearnerGames
+from rummy500.env.rules import Rules
+from rummy500.train.gym.games import LearnerGames, checked_options
 from rummy500.train.gym.slot_games import SlotGames
 
 
@@ -86,25 +84,6 @@ class LearnerEnv(gymnasium.Env[Any, np.int64]):
         info["seat"] = int(info["seat"])
         info["illegal"] = illegal
         return row_of(observations, 0), info
-
-
-class OneSeatEnv(LearnerEnv):
-    """`Rummy500-v0`: the observation is the flat array, and an action is its id."""
-
-    def __init__(
-        self,
-        opponents: Opponents = "svaer",
-        rules: RulesSource = "danish",
-        players: int | None = None,
-        seat: int | None = None,
-        episode: str = "match",
-        reward: str = "win",
-        render_mode: str | None = None,
-        illegal: str = "forfeit",
-        history: int = 0,
-    ) -> None:
-        games = LearnerGames(1, opponents, rules, players, seat, episode, reward, illegal, history)
-        super().__init__(games, render_mode)
 
 
 class MovesEnv(LearnerEnv):

@@ -5,22 +5,27 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from rummy500.agents.features.versions import chosen_version
 from rummy500.agents.slots import DEFAULT_SLOTS, NEXT_PAGE, Observation, SlotLayout, empty_slot
 from rummy500.env.engine.actions import NO_ACTION
 from rummy500.env.engine.state import Array
 from rummy500.env.errors import IllegalActionError
-from rummy500.train.gym.arguments import checked_switch
-from rummy500.train.gym.games import LearnerGames
+from rummy500.train.gym.games import LearnerGames, checked_switch
 
 
 class SlotGames(LearnerGames):
     """The learner chooses among the slots that `observe` showed it last."""
 
     def __init__(
-        self, size: int, slots: int = DEFAULT_SLOTS, features: int = 1, skip_forced: bool = False, **options: Any
+        self,
+        size: int,
+        slots: int = DEFAULT_SLOTS,
+        features: int | None = None,
+        skip_forced: bool = False,
+        **options: Any,
     ) -> None:
         super().__init__(size, skip_forced=checked_switch("skip_forced", skip_forced), **options)
-        self._layout = SlotLayout(slots, features, self.history)
+        self._layout = SlotLayout(slots, chosen_version(features, self.rules), self.history)
         self.choices = self._layout.slots
         self.features = self._layout.features
         self._pages = np.zeros(self.size, np.int64)

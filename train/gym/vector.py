@@ -1,4 +1,4 @@
-"""The same environments as native Gymnasium vector environments."""
+"""Many games as native Gymnasium vector environments. Saved specs of `Rummy500Moves-v0` name this module."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,12 +12,10 @@ from rummy500.agents.features.packed import MoveFeatures
 from rummy500.env.drawing.render import checked_render_mode, render_game
 from rummy500.env.engine.state import Array
 from rummy500.env.environments.batch import whole_actions
-from rummy500.env.errors import MAX_SEED, Rummy500Error, checked_seed, unknown, whole_number
+from rummy500.env.errors import MAX_SEED, Rummy500Error, checked_seed, plain, unknown, whole_number
 from rummy500.env.games.game import View
-from rummy500.env.rules import Rules, RulesSource
-from rummy500.eval.arena.seating import Opponents
-from rummy500.train.gym.arguments import checked_options
-from rummy500.train.gym.games import LearnerGames
+from rummy500.env.rules import Rules
+from rummy500.train.gym.games import LearnerGames, checked_options
 from rummy500.train.gym.single import LearnerEnv, row_of, warn_of_no_render_mode
 from rummy500.train.gym.slot_games import SlotGames
 
@@ -26,14 +24,14 @@ _MOST_STEPS = 2**63 - 1
 
 def _autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:
     try:
-        return AutoresetMode(mode)
+        return AutoresetMode(plain(mode))
     except ValueError:
         raise Rummy500Error(unknown("autoreset_mode", mode, [each.value for each in AutoresetMode])) from None
 
 
 def _step_limit(steps: int | None) -> int | None:
     """`gymnasium.make` takes -1 for no limit."""
-    return None if steps in (None, -1) else whole_number("max_episode_steps", steps, 1, _MOST_STEPS)
+    return None if plain(steps) in (None, -1) else whole_number("max_episode_steps", steps, 1, _MOST_STEPS)
 
 
 def _with_flags(info: dict[str, Any], present: Array) -> dict[str, Any]:
@@ -72,15 +70,15 @@ class LearnerVectorEnv(VectorEnv):
         return self._games.rules
 
     def reset(
-        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
+        self, *, seed: int | Sequence[int | None] | Array | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        """Game i gets `seed + i`, or item i of a list.
+        """Game i gets `seed + i`, or item i of a list or an array.
 
         `options["reset_mask"]` picks the games to reset, and `options["position"]` is one for all or a list.
         """
         given = checked_options(options, "position", "reset_mask")
         rows = self._chosen(given.get("reset_mask"))
-        self._games.reset(rows, self._seeds(seed), given.get("position"))
+        self._games.reset(rows, self._seeds(plain(seed)), given.get("position"))
         self._followed = self.np_random
         self._steps[rows] = 0
         self._over[rows] = False
@@ -114,10 +112,13 @@ class LearnerVectorEnv(VectorEnv):
         """For each game, true for each legal action."""
         return self._games.masks()
 
-    def move_features(self) -> MoveFeatures:
-        """The features of each game's legal moves. A game that has ended has none."""
+    def move_features(self, version: int | None = None) -> MoveFeatures:
+        """The features of each game's legal moves. A game that has ended has none.
+
+        The default version is the environment's `features`, or else one that sees the rules in force.
+        """
         self._games.check_started()
-        return self._games.move_features(self._games.all_rows)
+        return self._games.move_features(self._games.all_rows, version)
 
     def view(self, index: int) -> View:
         """What the learner may know in one game."""
@@ -187,28 +188,6 @@ class LearnerVectorEnv(VectorEnv):
             info[key] = np.zeros((self.num_envs, *values.shape[1:]), values.dtype)
             info[key][rows] = values
         return _with_flags({"final_obs": last, "final_info": _with_flags(info, ended)}, ended)
-
-
-class OneSeatVectorEnv(LearnerVectorEnv):
-    """Many of `Rummy500-v0`."""
-
-    def __init__(
-        self,
-        num_envs: int = 1,
-        opponents: Opponents = "svaer",
-        rules: RulesSource = "danish",
-        players: int | None = None,
-        seat: int | None = None,
-        episode: str = "match",
-        reward: str = "win",
-        render_mode: str | None = None,
-        illegal: str = "forfeit",
-        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
-        history: int = 0,
-        max_episode_steps: int | None = None,
-    ) -> None:
-        games = LearnerGames(num_envs, opponents, rules, players, seat, episode, reward, illegal, history)
-        super().__init__(games, render_mode, autoreset_mode, max_episode_steps)
 
 
 class MovesVectorEnv(LearnerVectorEnv):

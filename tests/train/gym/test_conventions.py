@@ -90,11 +90,72 @@ def test_a_spec_survives_json(name, make, rules):
     assert same(trajectory(table, 5, seed=1), trajectory(twin, 5, seed=1))
 
 
-def test_the_released_entry_points_resolve():
-    spec = EnvSpec(
-        "Old-v0", "rummy500.train.gym_env:OneSeatEnv", vector_entry_point="rummy500.train.gym_vector:OneSeatVectorEnv"
-    )
-    assert same(gymnasium.make(spec).reset(seed=3)[0], gymnasium.make_vec(spec, 2).reset(seed=3)[0][0])
+@pytest.mark.parametrize(
+    ("single", "vector"),
+    [
+        ("rummy500.train.gym_env:OneSeatEnv", "rummy500.train.gym_vector:OneSeatVectorEnv"),
+        ("rummy500.train.gym.single:MovesEnv", "rummy500.train.gym.vector:MovesVectorEnv"),
+    ],
+)
+def test_the_classes_live_where_saved_specs_look_for_them(single, vector):
+    spec = EnvSpec("Saved-v0", single, vector_entry_point=vector)
+    tables = gymnasium.make(spec).unwrapped, gymnasium.make_vec(spec, 2)
+    assert [f"{type(table).__module__}:{type(table).__name__}" for table in tables] == [single, vector]
+    for table in tables:
+        table.reset(seed=3)
+    assert tables[0].view() == tables[1].view(0)
+
+
+def test_numpy_values_work_as_their_python_equals(name):
+    options = {"opponents": ["let", "svaer"], "players": 3, "seat": 1, "history": 2, "max_episode_steps": 9}
+    options |= {"episode": "round", "reward": "margin", "autoreset_mode": "SameStep"}
+    options |= {"slots": 8, "features": 2, "skip_forced": True} if name == MOVES else {}
+    expected = trajectory(gymnasium.make_vec(name, 3, **options), 5, seed=[0, 1, 2])
+    tables = gymnasium.make_vec(name, np.int64(3), **{key: np.array(value)[()] for key, value in options.items()})
+    for seed in (np.arange(3), np.arange(3, dtype=np.uint8), list(np.arange(3)), np.int32(0), np.array(0)):
+        assert same(trajectory(tables, 5, seed=seed), expected)
+    for seed in (np.arange(3.0), np.arange(2), np.ones(3, bool), np.zeros((3, 1), int)):
+        with pytest.raises(Rummy500Error, match="seed"):
+            tables.reset(seed=seed)
+
+
+@pytest.mark.parametrize("action", [0.0, 0.7, np.float32(1), True, np.True_, "0", torch.tensor(0.0)])
+def test_a_value_of_the_wrong_type_is_never_a_move(name, action):
+    for table, given in ((gymnasium.make(name), action), (gymnasium.make_vec(name, 2), [0, action])):
+        table.reset(seed=0)
+        with pytest.raises(IllegalActionError):
+            table.unwrapped.step(given)
+
+
+def spoil(value):
+    """Overwrite every array in it."""
+    if isinstance(value, np.ndarray) and value.dtype != object:
+        value.fill(1)
+    elif isinstance(value, dict | tuple | np.ndarray):
+        for part in value.values() if isinstance(value, dict) else value:
+            spoil(part)
+
+
+@pytest.mark.parametrize("mode", [None, "NextStep", "SameStep"])
+def test_all_that_is_returned_belongs_to_the_caller(name, mode):
+    """One caller keeps what it gets, and the other writes over it. They must see the same."""
+
+    def make():
+        options = {"rules": Rules.preset(stall_turns=2, hand_size=3), "episode": "round", "history": 2}
+        if mode is None:
+            return gymnasium.wrappers.Autoreset(gymnasium.make(name, **options))
+        return gymnasium.make_vec(name, 3, autoreset_mode=mode, **options)
+
+    kept = trajectory(make(), 60, seed=1)
+    assert any(np.any(step[2]) for step in kept[1:])
+    table, random = make(), np.random.default_rng(0)
+    returned = table.reset(seed=1)
+    for expected in kept:
+        assert same(returned, expected)
+        actions = any_legal(returned[-1], random)
+        spoil((returned, table.unwrapped.action_masks(), table.move_features() if mode else None))
+        returned = table.step(actions)
+        spoil(actions)
 
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda table: pickle.loads(pickle.dumps(table))])
@@ -107,6 +168,7 @@ def test_a_copy_plays_on_by_itself(name, make, clone):
     assert same((table.step(action), trajectory(table)), (twin.step(action), trajectory(twin)))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
 def test_forked_workers_play_as_the_native_vector_does(name):
     expected = trajectory(gymnasium.make_vec(name, 2, history=2), seed=1)

@@ -132,10 +132,18 @@ def test_a_refused_step_changes_no_game():
 @pytest.mark.parametrize("answer", [DISCARD, ACTION_COUNT, -1])
 def test_an_opponent_cannot_cheat(answer):
     table = gymnasium.make(ID, seat=1, opponents=PolicyAgent(lambda *_: answer)).unwrapped
-    with pytest.raises(IllegalActionError, match="The agent PolicyAgent"):
+    with pytest.raises(Rummy500Error, match="The agent PolicyAgent") as caught:
         table.reset(seed=0)
+    assert not isinstance(caught.value, IllegalActionError)  # That is kept for the learner's own moves.
     with pytest.raises(Rummy500Error, match="reset"):
         table.step(0)
+
+
+def test_an_opponents_exception_is_the_cause_of_an_error_that_names_it():
+    table = gymnasium.make(ID, seat=1, opponents=PolicyAgent(lambda *_: 1 / 0)).unwrapped
+    with pytest.raises(Rummy500Error, match="The agent PolicyAgent raised ZeroDivisionError") as caught:
+        table.reset(seed=0)
+    assert isinstance(caught.value.__cause__, ZeroDivisionError)
 
 
 @pytest.mark.parametrize(
@@ -223,8 +231,10 @@ def test_gymnasiums_vector_wrappers_work():
     tables = gymnasium.make_vec(ID, 3, episode="round", reward="points", render_mode="rgb_array")
     tables = gymnasium.wrappers.vector.RecordEpisodeStatistics(tables)
     random, info = np.random.default_rng(0), tables.reset(seed=0)[1]
-    while "episode" not in info:
+    for _ in range(10_000):
         _, rewards, _, _, info = tables.step(random_legal(info["action_mask"], random))
+        if "episode" in info:
+            break
     assert (info["episode"]["r"] == rewards).all()
     assert [frame.ndim for frame in tables.render()] == [3, 3, 3]
 
@@ -240,6 +250,7 @@ def test_record_video(tmp_path):
         assert np.abs(clip.get_frame(clip.duration - 0.25).astype(int) - last).mean() < 5
 
 
+@pytest.mark.slow
 def test_it_needs_no_torch():
     code = f"import sys, gymnasium; gymnasium.make_vec({ID!r}, 2).reset(); sys.exit('torch' in sys.modules)"
-    subprocess.run([sys.executable, "-c", code], check=True)
+    subprocess.run([sys.executable, "-c", code], check=True, timeout=600)

@@ -80,6 +80,37 @@ def test_it_is_the_flat_environment_with_its_moves_in_slots(version):
     assert info["action_mask"].sum() == 1 and not observation["moves"].any()
 
 
+@pytest.mark.parametrize(
+    ("house", "version"), [({}, 1), ({"aces": "high"}, 2), ({"top_only": True}, 2), ({"top_must_be_laid": True}, 2)]
+)
+def test_the_default_features_see_the_rules_in_force(house, version):
+    rules = Rules.preset(**house)
+    for given, expected in ((None, FEATURE_SETS[version]), (1, FEATURE_SETS[1])):
+        options = {"rules": rules} | ({"features": given} if given else {})
+        spaces = (
+            gymnasium.make(ID, **options).observation_space,
+            gymnasium.make_vec(ID, 2, **options).single_observation_space,
+            moves_env(**options).observation_space("player_0")["observation"],
+        )
+        assert {space["state"].shape for space in spaces} == {(expected.state.size,)}
+        flat = gymnasium.make_vec("rummy500.env:Rummy500-v0", 2, rules=rules)
+        flat.reset(seed=0)
+        assert flat.move_features(given).state_names == expected.state.names
+
+
+def test_what_a_caller_keeps_of_the_pettingzoo_environment_stays_as_it_was():
+    table = moves_env(episode="round", reward="points", rules=Rules.preset(stall_turns=2))
+    table.reset(seed=0)
+    kept = []
+    for _ in table.agent_iter():
+        shown = table.rewards, table.terminations, table.truncations, table.infos, tuple(table.last())
+        kept.append((shown, copy.deepcopy(shown)))
+        seen, _, terminated, truncated, _ = table.last()
+        table.step(None if terminated or truncated else last_slot(None, seen["action_mask"]))
+    assert any(reward for (rewards, *_), _ in kept for reward in rewards.values())
+    assert all(data_equivalence(shown, then, exact=True) for shown, then in kept)
+
+
 @pytest.mark.parametrize("slots", [2, 3, 7, 8, 9])
 def test_every_move_is_on_one_page_and_is_played_from_there(slots):
     table = gymnasium.make(ID, slots=slots, seat=0, history=40).unwrapped
