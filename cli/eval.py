@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from rummy500.cli.measuring import file_options, measure, publish, run_options
-from rummy500.cli.options import chosen_rules, network_option, rules_options
+from rummy500.cli.options import network_option, rule_changes, rules_options
 
 
 @click.command()
@@ -43,16 +43,18 @@ def command(
 
     An agent is random, let, mellem, svaer, champion, search, a training run's folder, a weights file or module:Class.
     It plays each deal from every seat, with the opponent in all the others.
+    Without --rules, a run or a weights file is measured under the rules that it was trained on.
     """
     from rummy500.eval import Result
-    from rummy500.eval.evaluation import contests_against, play_contests, players_for
+    from rummy500.eval.evaluation import contests_against, play_contests
+    from rummy500.eval.table_rules import table_rules
 
     tables = _opponents(against)
     if not tables:
         raise click.BadParameter("Name an opponent, like svaer.", param_hint="--against")
 
     def work() -> list[Result]:
-        chosen = chosen_rules(rules, players_for(tables, rules or "") if players is None else players, house)
+        chosen = table_rules([agent], tables, rules, rule_changes(players, house), announce=True)
         contests = contests_against(agent, tables, chosen, matches, seed, sprt, record, network)
         return play_contests(contests, threads, progress=True)
 
@@ -63,7 +65,7 @@ def _opponents(against: tuple[str, ...]) -> list[tuple[str, ...]]:
     """For each pairing, the opponents at its table."""
     from rummy500.agents.names import agent_name
     from rummy500.agents.plugins import split_names
-    from rummy500.eval.matches.sides import JOINER
+    from rummy500.eval.matches.pairing import JOINER
 
     items = [item for names in against for item in split_names(names, ",") if item]
     tables = [[item] if os.path.exists(item) else split_names(item, JOINER) for item in items]  # noqa: PTH110

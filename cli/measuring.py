@@ -13,7 +13,7 @@ from rummy500.cli.options import SEED, F
 
 if TYPE_CHECKING:
     from rummy500.eval import Result
-    from rummy500.eval.reports.findings import Findings
+    from rummy500.eval.tournaments import Findings
 
 T = TypeVar("T")
 

@@ -132,7 +132,12 @@ def house_rules(pairs: tuple[str, ...]) -> dict[str, Any]:
     return house
 
 
+def rule_changes(players: int | None, house: tuple[str, ...]) -> dict[str, Any]:
+    """The fields that --players and --house set."""
+    return {"players": players} | house_rules(house)
+
+
 def chosen_rules(rules: str | None, players: int | None, house: tuple[str, ...]) -> "Rules":
     from rummy500.env import Rules
 
-    return Rules.load("danish" if rules is None else rules, **({"players": players} | house_rules(house)))
+    return Rules.load("danish" if rules is None else rules, **rule_changes(players, house))

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from rummy500.cli.measuring import file_options, measure, publish, run_options
-from rummy500.cli.options import chosen_rules, network_option, rules_options
+from rummy500.cli.options import network_option, rule_changes, rules_options
 
 
 @click.command()
@@ -31,11 +31,13 @@ def command(
     """Rate agents by playing each against each other.
 
     Agents are named as for eval. Ratings are on the Elo scale, with svaer at 0, so svaer always takes part.
+    Without --rules, runs and weights files play by the rules that they were trained on.
     """
     from rummy500.eval import Tournament, tournament
+    from rummy500.eval.table_rules import table_rules
 
     def work() -> Tournament:
-        chosen = chosen_rules(rules, players, house)
+        chosen = table_rules(agents, [], rules, rule_changes(players, house), announce=True)
         return tournament(
             agents,
             rules=chosen,

@@ -27,3 +27,6 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, results: "list[Result]") -> None:
         super().__init__()
         self.results = results
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.results,), self.__dict__  # By default, pickle would leave out the argument.

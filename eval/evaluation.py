@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 
 from rummy500.env.errors import Rummy500Error, checked_seed, whole_number
-from rummy500.env.rules import Rules
+from rummy500.env.rules import Rules, RulesSource
 from rummy500.env.support.files import StrPath
 from rummy500.env.support.threads import MAX_THREADS
 from rummy500.eval.arena.seating import AgentLike, Opponents, name_of
 from rummy500.eval.errors import EvaluationError, Interrupted
-from rummy500.eval.matches.pairing import Pairing, Played, agent_seed
+from rummy500.eval.matches.pairing import Pairing, Played, Side, agent_seed
 from rummy500.eval.matches.recording import Recorder
 from rummy500.eval.matches.schedule import available_cores, played_batches
-from rummy500.eval.matches.sides import Side
 from rummy500.eval.matches.tally import AGENT, TALLY
 from rummy500.eval.progress import progress_report
 from rummy500.eval.result import Result
 from rummy500.eval.stats.sequential import SequentialTest
+from rummy500.eval.table_rules import table_rules
 
 MAX_MATCHES = 1_000_000
 USUAL_MATCHES = 2000
@@ -30,7 +30,7 @@ def evaluate(
     agent: AgentLike,
     opponent: Opponents = "svaer",
     *,
-    rules: Rules | StrPath = "danish",
+    rules: RulesSource | None = None,
     players: int | None = None,
     matches: int | None = None,
     seed: int | None = 0,
@@ -41,20 +41,16 @@ def evaluate(
 ) -> Result:
     """Play duplicate matches, with the agent in each seat in turn and the opponent in all the others.
 
-    A list of opponents has one for each other seat, in turn after the agent, and sets the usual `players`.
+    Without `rules`, a trained agent of your own on either side brings the rules that it was trained on, and otherwise
+    the game is Danish. A list of opponents has one for each other seat, in turn after the agent.
+
     `matches` (2,000) is rounded up to whole deals. With `sprt` it is the most to play (40,000), and play stops once
     the result has a `verdict`. `record` is a folder for a record of each match. `threads` (all cores) does not change
     the result. Ctrl-C raises `Interrupted` and a failing agent `EvaluationError`, both with the `results` so far.
     """
-    players = players_for([opponent], rules) if players is None else players
-    contests = contests_against(agent, [opponent], Rules.load(rules, players), matches, seed, sprt, record)
+    chosen = table_rules([agent], [opponent], rules, {"players": players}, announce=progress)
+    contests = contests_against(agent, [opponent], chosen, matches, seed, sprt, record)
     return play_contests(contests, threads, progress)[0]
-
-
-def players_for(opponents: Sequence[Opponents], rules: object) -> int | None:
-    """The table size that a list of opponents implies, unless the rules bring their own."""
-    sizes = [len(each) + 1 for each in opponents if isinstance(each, list | tuple) and len(each) > 1]
-    return sizes[0] if sizes and isinstance(rules, str) else None
 
 
 class Contest:

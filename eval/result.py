@@ -12,6 +12,8 @@ from rummy500.env.rules import Rules
 from rummy500.eval.matches.tally import AGENT, OPPONENT
 from rummy500.eval.stats.intervals import Interval, rate_interval, ratio_interval
 
+FORMAT_VERSION = 1  # Of the JSON, CSV and HTML files of results.
+
 
 @functools.cache
 def versions() -> dict[str, str]:

@@ -8,16 +8,16 @@ from typing import Any, TypeVar
 import numpy as np
 
 from rummy500.agents.names import agent_name
-from rummy500.env.errors import Rummy500Error, checked_seed, shown
-from rummy500.env.rules import Rules
+from rummy500.env.errors import Rummy500Error, checked_seed, plain, shown
+from rummy500.env.rules import RulesSource
 from rummy500.env.support.files import StrPath
 from rummy500.eval.arena.seating import AgentLike, name_of
 from rummy500.eval.evaluation import Contest, play_contests
-from rummy500.eval.matches.pairing import agent_seed
-from rummy500.eval.matches.sides import Side
+from rummy500.eval.matches.pairing import Side, agent_seed
 from rummy500.eval.matches.tally import AGENT, OPPONENT
 from rummy500.eval.result import Result, style_of
 from rummy500.eval.stats.ratings import Duel, Rating, rate
+from rummy500.eval.table_rules import table_rules
 
 T = TypeVar("T")
 ANCHOR = "svaer"
@@ -59,6 +59,13 @@ class Tournament:
         return f"<Tournament: {', '.join(f'{name} {rating.elo:+.0f}' for name, rating in self.ratings.items())}>"
 
 
+Findings = Sequence[Result] | Tournament  # What a report is made from.
+
+
+def results_of(findings: Findings) -> Sequence[Result]:
+    return findings.results if isinstance(findings, Tournament) else findings
+
+
 def _distinct(results: list[Result]) -> list[Result]:
     """The results, less those that are only an earlier one's mirror."""
     if not results or not all(isinstance(result, Result) for result in results):
@@ -83,7 +90,7 @@ def _style(name: str, results: list[Result]) -> dict[str, float]:
 def tournament(
     agents: Sequence[AgentLike] | Mapping[str, AgentLike],
     *,
-    rules: Rules | StrPath = "danish",
+    rules: RulesSource | None = None,
     players: int | None = None,
     matches: int | None = None,
     seed: int | None = 0,
@@ -97,12 +104,10 @@ def tournament(
     With more than two seats a pair meets twice, each agent once alone. The other arguments are those of `evaluate`,
     and `network` is as in `load_agent`.
     """
-    rules = Rules.load(rules, players)
+    entrants = _entrants(agents)
+    rules = table_rules(entrants.values(), [], rules, {"players": players}, announce=progress)
     seed = checked_seed(seed)
-    sides = [
-        Side(agent, rules, agent_seed(seed, i), name, network)
-        for i, (name, agent) in enumerate(_entrants(agents).items())
-    ]
+    sides = [Side(agent, rules, agent_seed(seed, i), name, network) for i, (name, agent) in enumerate(entrants.items())]
     pairs = [(later, earlier) for earlier, later in itertools.combinations(sides, 2)]  # Svær's come first.
     if rules.players > 2:
         pairs += [(opponent, agent) for agent, opponent in pairs]
@@ -111,6 +116,7 @@ def tournament(
 
 
 def _entrants(agents: Sequence[AgentLike] | Mapping[str, AgentLike]) -> dict[str, AgentLike]:
+    agents = plain(agents)
     if isinstance(agents, str | os.PathLike) or not isinstance(agents, Iterable):
         raise Rummy500Error(f'A tournament takes a list of agents, like ["let", "mellem"], not {shown(agents)}.')
     named = list(agents.items()) if isinstance(agents, Mapping) else [(name_of(agent), agent) for agent in agents]

@@ -23,7 +23,6 @@ from rummy500.env.games.refusals import refusal
 from rummy500.env.rules import Rules, packed
 from rummy500.eval.arena import stepping
 from rummy500.eval.arena.counts import COUNTS
-from rummy500.eval.arena.pace import Pace
 from rummy500.eval.arena.stepping import AGENT, ENDED, PAUSED, SEAT, STATUS, Games
 
 # A call cannot be interrupted, so calls start small and grow for as long as they are quick.
@@ -41,6 +40,23 @@ def reserve_game_numbers(count: int) -> int:
     with _numbering:
         _games_numbered += count
         return _games_numbered - count
+
+
+class Pace:
+    """How many items fit into a given time. It drops at once and rises by steps. Results never depend on it."""
+
+    def __init__(self, seconds: float, most: int, growth: float, first: int = 1) -> None:
+        self._fitting = float(first)
+        self._seconds = seconds
+        self._most = most
+        self._growth = growth
+
+    @property
+    def size(self) -> int:
+        return max(int(self._fitting), 1)
+
+    def note(self, items: int, seconds: float) -> None:
+        self._fitting = min(items * self._seconds / max(seconds, 1e-9), self._growth * self._fitting, self._most)
 
 
 class Arena:

@@ -9,7 +9,7 @@ from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import new_streams
 from rummy500.env.environments.batch import whole_actions
 from rummy500.env.environments.options import episode_code, reward_code
-from rummy500.env.errors import IllegalActionError, Rummy500Error, checked_seed, shown
+from rummy500.env.errors import IllegalActionError, Rummy500Error, checked_seed, plain, shown
 from rummy500.env.games.game import Game, game_records, view_history
 from rummy500.env.games.refusals import checked_action, refusal
 from rummy500.eval.arena.loop import Arena
@@ -32,6 +32,7 @@ def playout(
 
     `actions` has a first move for each game. `episode` and `reward` are as in the environments.
     """
+    games = plain(games)
     _check_games(games)
     rules = games[0].rules
     seed = checked_seed(seed)

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from rummy500.agents.adapter import Adapter, own_name
 from rummy500.agents.interface import AnyAgent, is_agent
 from rummy500.agents.names import agent_name, load_agent
-from rummy500.env.errors import Rummy500Error, shown
+from rummy500.env.errors import Rummy500Error, plain, shown
 from rummy500.env.rules import Rules
 from rummy500.env.support.files import StrPath
 
@@ -33,9 +33,14 @@ def seated(source: AgentLike, rules: Rules, seed: int, network: Any = None) -> A
     return adapter
 
 
+def as_list(opponents: Opponents) -> list[Any]:
+    given = plain(opponents)
+    return list(given) if isinstance(given, list | tuple) else [given]
+
+
 def opponent_list(opponents: Opponents, rules: Rules) -> list[Any]:
     """One agent for all the other seats, or one for each."""
-    sources = list(opponents) if isinstance(opponents, list | tuple) else [opponents]
+    sources = as_list(opponents)
     if len(sources) not in (1, rules.players - 1):
         raise Rummy500Error(
             f"{len(sources)} opponents do not fit {rules.players} players. "

@@ -1,8 +1,9 @@
 """Duplicate matches. Match m is deal m // players, with the agent in seat m % players."""
 
 import json
+import os
 import threading
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,10 +13,11 @@ from rummy500.env.engine.streams import STREAM, derive_seeds
 from rummy500.env.games.game import Game
 from rummy500.env.rules import Rules
 from rummy500.eval.arena.loop import Arena, reserve_game_numbers
+from rummy500.eval.arena.seating import Opponents, opponent_list, seated
 from rummy500.eval.errors import EvaluationError
-from rummy500.eval.matches.sides import Side
 from rummy500.eval.matches.tally import tallies_of
 
+JOINER = "+"  # Between the names of different opponents at one table.
 LARGEST_BATCH = 1024
 # Branches of an evaluation's seed, far from those that deal a batch's games: training never sees these cards.
 _DEALS, _STREAMS, _AGENTS = range(1 << 40, (1 << 40) + 3)
@@ -34,6 +36,34 @@ def deal_seeds(seed: int, players: int, matches: range) -> Array:
 def agent_seed(seed: int, index: int) -> int:
     """For a user's class. It has 32 bits, which every library's generator takes."""
     return int(_seeds(seed, _AGENTS, 1, index)[0]) >> 32
+
+
+class Side:
+    """An agent, or one for each opposing seat, under one name. Making it checks that they load and play the rules."""
+
+    def __init__(
+        self, sources: Opponents, rules: Rules, seed: int, name: str | None = None, network: Any = None
+    ) -> None:
+        self._sources = opponent_list(sources, rules)
+        self._rules = rules
+        self._seed = seed
+        self._network = network
+        self._used = False
+        self.adapters = [self._load(place) for place in range(len(self._sources))]
+        self.name = name or JOINER.join(adapter.name for adapter in self.adapters)
+        if len(self.adapters) == 1:
+            self.adapters[0].name = self.name
+
+    def _load(self, place: int) -> Adapter:
+        """Two of one class get different seeds."""
+        return seated(self._sources[place], self._rules, self._seed ^ place, self._network)
+
+    def start_afresh(self) -> None:
+        """A user's class is made anew for each pairing, so that no result depends on those before it."""
+        for place, adapter in enumerate(self.adapters):
+            if self._used and not adapter.built_in and isinstance(self._sources[place], str | os.PathLike):
+                self.adapters[place] = Adapter(self._load(place).agent, adapter.name)
+        self._used = True
 
 
 class Played(NamedTuple):

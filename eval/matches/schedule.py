@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Generator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
-from rummy500.eval.arena.pace import Pace
+from rummy500.eval.arena.loop import Pace
 from rummy500.eval.matches.pairing import LARGEST_BATCH, Pairing, Played
 
 _BATCH_SECONDS = 1.0

@@ -7,12 +7,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from rummy500.env.errors import Rummy500Error, shown
+from rummy500.env.errors import Rummy500Error, plain, shown
 from rummy500.env.support.files import StrPath, write_atomically
 from rummy500.eval.calibration import Check
-from rummy500.eval.reports.findings import FORMAT_VERSION, Findings, results_of
-from rummy500.eval.result import Result, json_interval
-from rummy500.eval.tournaments import Tournament
+from rummy500.eval.result import FORMAT_VERSION, Result, json_interval
+from rummy500.eval.tournaments import Findings, Tournament, results_of
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -91,7 +90,7 @@ def check_destination(path: StrPath) -> Path:
 
 def save_results(results: Result | Sequence[Result] | Tournament, path: StrPath) -> None:
     """Write a `.json` file, a `.csv` file or a self-contained `.html` report."""
-    findings = [results] if isinstance(results, Result) else results
+    findings = [results] if isinstance(results, Result) else plain(results)
     listed = isinstance(findings, Sequence) and findings and all(isinstance(item, Result) for item in findings)
     if not listed and not isinstance(findings, Tournament):
         raise Rummy500Error(f"Save a result, a list of results or a tournament, not {shown(results)}.")

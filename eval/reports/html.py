@@ -8,9 +8,8 @@ from typing import NamedTuple
 import jinja2
 
 from rummy500.eval.reports import plots, tables
-from rummy500.eval.reports.findings import FORMAT_VERSION, Findings, results_of
-from rummy500.eval.result import Result
-from rummy500.eval.tournaments import Tournament
+from rummy500.eval.result import FORMAT_VERSION, Result
+from rummy500.eval.tournaments import Findings, Tournament, results_of
 
 _DEEPEST_SHADE = 0.45
 

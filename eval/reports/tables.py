@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from rummy500.agents.trained.weights import NEWEST
 from rummy500.eval.calibration import Check
-from rummy500.eval.reports.findings import Findings
 from rummy500.eval.result import Result, versions
 from rummy500.eval.review.match import SeatReview
 from rummy500.eval.stats.intervals import Interval
 from rummy500.eval.stats.sequential import ERROR_RATE, EVEN_WITHIN
-from rummy500.eval.tournaments import ANCHOR, Tournament
+from rummy500.eval.tournaments import ANCHOR, Findings, Tournament
 
 STYLE_TITLES = {
     "takes_top": "takes top",

@@ -207,6 +207,7 @@ def test_a_batch_of_the_wrong_length_is_reported():
     assert caught.value.results == []
 
 
+@pytest.mark.slow
 def test_ctrl_c_keeps_the_first_whole_deals_and_stops_the_threads():
     moves = iter(range(10**9))
 
@@ -261,11 +262,12 @@ def test_bad_settings_are_refused(settings, message):
         evaluate("let", **settings)
 
 
+@pytest.mark.slow
 def test_evaluate_is_quiet_and_imports_nothing_heavy():
     evaluate("let", matches=2)  # Compiles.
     code = (
         "import sys; from rummy500.eval import evaluate; evaluate('let', matches=20).ci95;"
         "print(*{'scipy.special', 'scipy.stats', 'matplotlib', 'torch', 'jinja2', 'rich'} & set(sys.modules))"
     )
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True, timeout=600)
     assert (done.stdout, done.stderr) == ("\n", "")

@@ -10,7 +10,7 @@ from own_code import Highest
 from rummy500.agents import load_agent
 from rummy500.cli.main import rummy500
 from rummy500.env import Game, IllegalActionError, MatchRecord, Rules, Rummy500Error, action_id
-from rummy500.eval import evaluate, playout
+from rummy500.eval import evaluate, playout, save_results, tournament
 
 
 def test_opponents_sit_in_turn_after_the_agent(tmp_path):
@@ -89,3 +89,35 @@ def test_bad_playouts_are_refused():
     for games in ([], Game(), [Game().view()], [Game(), Game(Rules(players=3))]):
         with pytest.raises(Rummy500Error):
             playout(games)
+
+
+def test_numpy_values_work_as_their_python_equals(tmp_path):
+    games = [Game(seed=1), Game(seed=2)]
+    found = playout(np.array(games), np.str_("let"), actions=np.array([0, 1], np.uint8), seed=np.int64(3))
+    assert np.array_equal(found, playout(games, "let", actions=[0, 1], seed=3))
+    numbers = {"players": 3, "matches": 3, "seed": 5, "threads": 1}
+    as_numpy = {key: np.int16(value) for key, value in numbers.items()}
+    result = evaluate("let", np.array(["let", "mellem"]), **as_numpy)
+    assert result == evaluate("let", ["let", "mellem"], **numbers)
+    assert tournament(np.array(["let"]), **as_numpy).results == tournament(["let"], **numbers).results
+    save_results(np.array([result]), tmp_path / "saved.json")
+    assert json.loads((tmp_path / "saved.json").read_text())["results"] == [result.to_dict()]
+
+
+@pytest.mark.parametrize("actions", [[0, 1.0], [0, True], np.array([0.2, 0.9])])
+def test_a_first_move_of_the_wrong_type_is_refused(actions):
+    with pytest.raises(IllegalActionError):
+        playout([Game(seed=1)] * 2, actions=actions)
+
+
+def test_an_agent_that_writes_over_its_decisions_changes_no_game():
+    class Scribbles(Highest):
+        def act_decisions(self, decisions):
+            chosen = np.array(super().act_decisions(decisions))
+            shown = [getattr(decisions, name) for name in ("actions", "offsets", "game", "seat", "new_round")]
+            for array in (*shown, decisions.history(4), decisions.observations()):
+                array.fill(0)
+            return chosen
+
+    games = [Game(Rules(stall_turns=3), seed) for seed in range(3)]
+    assert np.array_equal(playout(games, Scribbles()), playout(games, Highest()))

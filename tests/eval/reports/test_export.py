@@ -69,6 +69,7 @@ class Page(HTMLParser):
         self.text += data
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error", "ignore::DeprecationWarning:matplotlib")  # An older one has some of its own.
 def test_reports_are_self_contained_and_names_stay_text(rated, tmp_path):
     odd = Baseline("let")

@@ -21,6 +21,7 @@ def with_top_card(card, players=2):
     return Game.from_position(Rules(players=players), position | {"stock": [*position["stock"], card]})
 
 
+@pytest.mark.slow
 def test_a_draws_luck_averages_zero_over_the_stock_and_a_joker_is_lucky():
     rng = np.random.default_rng(0)
     stock = with_top_card("*").position()["stock"]
@@ -49,6 +50,7 @@ def records(tmp_path_factory):
     return sorted(folder.iterdir())
 
 
+@pytest.mark.slow
 def test_the_weaker_player_loses_more_by_its_moves(records):
     for seat, path in enumerate(records):
         seats = luck_and_skill(MatchRecord.load(path))
@@ -59,6 +61,7 @@ def test_the_weaker_player_loses_more_by_its_moves(records):
     assert seats == luck_and_skill(MatchRecord.load(path))
 
 
+@pytest.mark.slow
 def test_replay_shows_it(records):
     shown = CliRunner().invoke(rummy500, ["replay", "--check", "--luck", str(records[0])]).stdout
     let = luck_and_skill(MatchRecord.load(records[0]))[1]

@@ -56,6 +56,7 @@ def test_a_sweep_counts_as_one_coin_flip_a_deal():
     assert ratio_interval(np.array([30.0]), np.array([6])) == (-math.inf, math.inf)
 
 
+@pytest.mark.slow
 def test_intervals_cover_95_percent_on_real_matches():
     """Short runs are held against the figures of all of them together."""
     whole = evaluate("mellem", "let", rules=Rules.preset(target=100), matches=100_000, threads=1)
@@ -76,6 +77,7 @@ def verdicts(runs, players, truth, luck):
     return found, np.mean(lengths)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "luck"), [(2, 0), (2, -0.6), (4, 0.3)])
 def test_the_sequential_test_keeps_both_error_rates(players, luck):
     runs = 300
