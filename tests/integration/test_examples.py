@@ -17,15 +17,18 @@ from rummy500.eval import evaluate
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("script", "steps"), [("selfplay_ppo", 200_000), ("sb3_maskable_ppo", 80_000), ("recurrent_ppo", 80_000)]
+    ("script", "steps", "floor"),
+    [("selfplay_ppo", 400_000, 30), ("sb3_maskable_ppo", 140_000, 42), ("recurrent_ppo", 140_000, 52)],
 )
-def test_an_example_learns_in_seconds_and_is_scored(script, steps):
-    command = [sys.executable, EXAMPLES / f"{script}.py", "--steps", str(steps), "--matches", "100"]
-    output = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=True).stdout
-    wins = {name: float(rate) for rate, name in re.findall(r"won ([\d.]+)% .* against ([\w-]+)", output)}
+def test_an_example_learns_in_seconds_and_is_scored(script, steps, floor):
+    """Seeds 0 and 1 win 42 and 38, 59 and 49, and 63 and 66%. With about half the steps, most runs fall short."""
+    command = [sys.executable, EXAMPLES / f"{script}.py", "--steps", str(steps), "--matches", "200"]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=True, timeout=900)
+    wins = {name: float(rate) for rate, name in re.findall(r"won ([\d.]+)% .* against ([\w-]+)", done.stdout)}
     assert list(wins) == ["svaer", "champion-v1"]
-    assert wins["svaer"] > 15  # An untrained network wins next to none.
+    assert wins["svaer"] > floor
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.vec_env import SubprocVecEnv
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["Rummy500-v0", "Rummy500Moves-v0"])
 def test_subprocesses_and_the_evaluation_callback_keep_to_the_mask(name, tmp_path):
     make = functools.partial(gymnasium.make, f"rummy500.env:{name}", episode="round", illegal="raise")
