@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from rummy500.cli.options import chosen_rules, network_option, rules_options
+from rummy500.cli.options import network_option, rule_changes, rules_options
 
 if TYPE_CHECKING:
-    from rummy500.env import View
+    from rummy500.env import Rules, View
 
 _SEAT = re.compile(r"(?<![^\s,])([0-9])\s*:")
 _NUMBER = re.compile(r"-?[0-9]{1,9}")
@@ -17,30 +17,45 @@ _SHOWN_MOVES = 8
 
 
 @click.command()
-@click.option("--hand", required=True, metavar="CARDS", help='Your cards, like "7h 8h kc joker".')
-@click.option("--pile", required=True, metavar="CARDS", help="The pile, from bottom to top.")
-@click.option("--cards", required=True, metavar="N...", help='How many each opponent holds, in turn order: 5 or "5 7".')
+@click.option("--hand", required=True, multiple=True, metavar="CARDS", help='Your cards, like "7h 8h kc joker".')
+@click.option("--pile", required=True, multiple=True, metavar="CARDS", help="The pile, from bottom to top.")
+@click.option(
+    "--cards",
+    required=True,
+    multiple=True,
+    metavar="N...",
+    help='How many each opponent holds, in turn order: 5 or "5 7".',
+)
 @click.option("--phase", type=click.Choice(["draw", "play"], False), help="play: you have drawn.  [default: draw]")
-@click.option("--meld", multiple=True, metavar="SEAT:CARDS", help='Like "1: 4d 5d 6d 0: 7d". You are 0. Repeatable.')
-@click.option("--known", multiple=True, metavar="SEAT:CARDS", help="Cards that a seat was seen to take. Repeatable.")
-@click.option("--scores", metavar="N...", help='The totals before this round, yours first: "120 85".')
+@click.option("--meld", multiple=True, metavar="SEAT:CARDS", help='Like "1: 4d 5d 6d 0: 7d". You are 0.')
+@click.option("--known", multiple=True, metavar="SEAT:CARDS", help="Cards that a seat was seen to take.")
+@click.option("--scores", multiple=True, metavar="N...", help='The totals before this round, yours first: "120 85".')
 @click.option("--first-turn", is_flag=True, help="This is your first turn of the round.")
-@click.option("--duty", metavar="CARDS", help='You drew from the pile and must still lay: these cards, or "" for any.')
+@click.option(
+    "--duty",
+    multiple=True,
+    metavar="CARDS",
+    help='You drew from the pile and must still lay: these cards, or "" for any.',
+)
 @rules_options
 @click.option("--agent", default="champion", help="The adviser: a champion, search:N, or a scorer's weights.")
 @network_option
 @click.option("--json", "as_json", is_flag=True, help="Print every legal move as JSON.")
 def command(agent: str, network: tuple[str, ...], as_json: bool, **seen: Any) -> None:
-    """Advise on a position from a game of your own."""
+    """Advise on a position from a game of your own.
+
+    An option that takes cards or numbers may be repeated, and its values then add up.
+    Without --rules, a run or a weights file advises under the rules that it was trained on.
+    """
     from rummy500.agents import load_agent
     from rummy500.agents.trained.scorer import ScorerAgent
     from rummy500.env import action_name
     from rummy500.play.match.tips import ranking
 
-    view = _view(seen)
     adviser = load_agent(agent, network=network)
     if not isinstance(adviser, ScorerAgent):
         raise click.BadParameter(f"{agent} gives no advice. Name champion or a scorer's weights.", param_hint="--agent")
+    view = _view(seen, _rules(seen, adviser))
     advice = adviser.advise(view)
     moves = [
         {
@@ -68,40 +83,58 @@ def _text(report: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 
-def _view(seen: dict[str, Any]) -> "View":
+def _rules(seen: dict[str, Any], adviser: Any) -> "Rules":
+    """Where nothing else gives the number of players, several numbers in --cards do."""
+    from rummy500.eval.table_rules import table_rules
+
+    others = [adviser] * len(_numbers("--cards", seen["cards"]))
+    return table_rules([adviser], [others], seen["rules"], rule_changes(seen["players"], seen["house"]), announce=True)
+
+
+def _hand_sizes(seen: dict[str, Any], opponents: int) -> list[int]:
+    """Those of the opponents. One number stands for them all."""
+    sizes = _numbers("--cards", seen["cards"])
+    if min(sizes) < 1:
+        raise click.BadParameter("Each opponent holds at least one card.", param_hint="--cards")
+    if len(sizes) not in (1, opponents):
+        source = "--house" if any("players" in pair.lower() for pair in seen["house"]) else f"--rules {seen['rules']}"
+        raise click.UsageError(
+            f"--cards names {len(sizes)} opponents, but {'--players' if seen['players'] else source} seats "
+            f"{opponents + 1} players. Give a number for each opponent ({opponents} here), or one for them all."
+        )
+    return sizes * opponents if len(sizes) == 1 else sizes
+
+
+def _view(seen: dict[str, Any], rules: "Rules") -> "View":
     from rummy500.env import View
 
-    hand = _words(seen["hand"])
+    hand = _cards(*seen["hand"])
     if not hand:
         raise click.BadParameter('Name at least one card, like "7h 8h".', param_hint="--hand")
-    sizes = _numbers("--cards", seen["cards"])
-    players = seen["players"] or (len(sizes) + 1 if len(sizes) > 1 else None)
-    rules = chosen_rules(seen["rules"], players, seen["house"])
     opponents = rules.players - 1
-    if len(sizes) not in (1, opponents) or min(sizes) < 1:
-        message = f"Give a number from 1 up for each opponent ({opponents} here), or one for them all."
-        raise click.BadParameter(message, param_hint="--cards")
     known = [pair for text in seen["known"] for pair in _owned_cards("--known", text, rules.players)]
     values = {
         "hand": hand,
-        "pile": seen["pile"],
-        "hand_sizes": [len(hand), *(sizes * opponents if len(sizes) == 1 else sizes)],
+        "pile": _cards(*seen["pile"]),
+        "hand_sizes": [len(hand), *_hand_sizes(seen, opponents)],
         "melds": [_meld(text, rules.players) for text in seen["meld"]],
         "known": [[card for owner, card in known if owner == seat] for seat in range(rules.players)],
         "first_turn": [seen["first_turn"], *[False] * opponents],
-        "scores": seen["scores"] and _numbers("--scores", seen["scores"]),
-        "duty": None if seen["duty"] is None else {"cards": seen["duty"]},
+        "scores": _numbers("--scores", seen["scores"]) if seen["scores"] else None,
+        "duty": {"cards": _cards(*seen["duty"])} if seen["duty"] else None,
         "phase": seen["phase"],
     }
     return View.from_dict({key: value for key, value in values.items() if value is not None}, rules)
 
 
-def _words(text: str) -> list[str]:
-    return text.replace(",", " ").split()
+def _cards(*texts: str) -> list[str]:
+    from rummy500.env.formats.typed_cards import read_cards
+
+    return [card for text in texts for card in read_cards(text)]
 
 
-def _numbers(option: str, text: str) -> list[int]:
-    words = _words(text.replace("−", "-"))
+def _numbers(option: str, texts: tuple[str, ...]) -> list[int]:
+    words = " ".join(texts).replace("−", "-").replace(",", " ").split()
     if not words or not all(map(_NUMBER.fullmatch, words)):
         raise click.BadParameter('Give whole numbers, like "5 7".', param_hint=option)
     return [int(word) for word in words]
@@ -114,7 +147,7 @@ def _owned_cards(option: str, text: str, players: int) -> list[tuple[int, str]]:
     if unowned.strip() or not seats or max(seats) >= players:
         message = f'Put a seat before the cards, like "1: 4d 5d 6d". You are 0, and the last is {players - 1}.'
         raise click.BadParameter(message, param_hint=option)
-    return [(seat, card) for seat, cards in zip(seats, parts[1::2], strict=True) for card in _words(cards)]
+    return [(seat, card) for seat, cards in zip(seats, parts[1::2], strict=True) for card in _cards(cards)]
 
 
 def _meld(text: str, players: int) -> dict[str, Any]:

@@ -1,10 +1,18 @@
 """`rummy500 play`"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
-from rummy500.cli.options import chosen_rules, network_option, rules_options
+from rummy500.cli.options import network_option, rule_changes, rules_options
+
+if TYPE_CHECKING:
+    from rummy500.env import Rules
+    from rummy500.play.match.opponents import Opponents
+
+_BROWSER_OPTIONS = {"port": "--port", "host": "--host"}
 
 
 @click.command("play")
@@ -30,7 +38,10 @@ def command(
     no_browser: bool,
     data_dir: Path | None,
 ) -> None:
-    """Play 500 against the computer."""
+    """Play 500 against the computer.
+
+    Without --rules, a new match against a run or a weights file has the rules that it was trained on.
+    """
     from rummy500.play.errors import TableError
     from rummy500.play.language import Words
     from rummy500.play.match.opponents import Opponents
@@ -40,13 +51,37 @@ def command(
     from rummy500.play.web.access import Access
     from rummy500.play.web.server import serve
 
-    asked = chosen_rules(rules, players, house) if rules or house or players is not None else None
+    if terminal:
+        _refuse_browser_options()
     opponents = Opponents(agents, network)
+    rules_given = rules is not None or players is not None or bool(house)
+    asked = None
+    if rules_given or (opponents.chosen and opponents.is_a_run(opponents.chosen)):
+        asked = _playable_rules(opponents, rules, rule_changes(players, house))
     try:
         service = MatchService(Store(data_dir), opponents)
         if terminal:
-            Terminal(service, asked, language).run()
+            Terminal(service, asked, language, any_rules=not rules_given).run()
         else:
             serve(service, Access.for_host(host), port, not no_browser, asked, language)
     except TableError as error:
         raise click.ClickException(Words(language).error(error)) from None
+
+
+def _refuse_browser_options() -> None:
+    context = click.get_current_context()
+    for name, option in _BROWSER_OPTIONS.items():
+        if context.get_parameter_source(name) is ParameterSource.COMMANDLINE:
+            raise click.UsageError(f"--terminal starts no server, so {option} has no use. Give only one of them.")
+
+
+def _playable_rules(opponents: "Opponents", rules: str | None, changes: dict[str, Any]) -> "Rules":
+    """The rules of the next match. If the chosen opponent cannot play by them, the start fails and not the deal."""
+    from rummy500.agents.adapter import Adapter
+    from rummy500.eval.table_rules import table_rules
+
+    agents = [opponents.agent(opponents.chosen)] if opponents.chosen else []
+    chosen = table_rules(agents, [], rules, changes, announce=True)
+    for agent in agents:
+        Adapter(agent).check_rules(chosen)
+    return chosen

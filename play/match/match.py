@@ -9,8 +9,8 @@ from rummy500.env.intents.search import Move, move_words
 from rummy500.env.rules import all_fields
 from rummy500.play.errors import TableError
 from rummy500.play.match import scenes
+from rummy500.play.match.opponents import full_name, shown_label, with_version
 from rummy500.play.match.scenes import PERSON, Json
-from rummy500.play.match.versions import full_name, shown_label, with_version
 
 Gesture = tuple[Move, ...]  # Moves that were made as one, such as a long meld, and are taken back as one.
 

@@ -10,9 +10,9 @@ from rummy500.env.rules import all_fields
 from rummy500.eval.review.match import MoveReview, move_reviews, seat_reviews
 from rummy500.play.errors import TableError
 from rummy500.play.match import scenes
+from rummy500.play.match.opponents import shown_label
 from rummy500.play.match.reasons import reasons
 from rummy500.play.match.scenes import PERSON, Json
-from rummy500.play.match.versions import shown_label
 
 MAX_MOVES = 20_000
 MISTAKES = 5

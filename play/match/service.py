@@ -7,12 +7,11 @@ from rummy500.env import Game, IllegalActionError, MatchRecord, Rules, Rummy500E
 from rummy500.env.intents.search import Intent, Move, Way, ways
 from rummy500.play.errors import TableError
 from rummy500.play.match.match import Match
-from rummy500.play.match.opponents import DEFAULT_LEVEL, JUDGE, Opponents
+from rummy500.play.match.opponents import DEFAULT_LEVEL, JUDGE, Opponents, shown_label
 from rummy500.play.match.review import Review, game_before
 from rummy500.play.match.scenes import PERSON, Json
 from rummy500.play.match.store import Store, stale
 from rummy500.play.match.tips import tip
-from rummy500.play.match.versions import shown_label
 from rummy500.play.match.warm_up import WarmUp
 
 

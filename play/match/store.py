@@ -14,9 +14,8 @@ from rummy500.env.intents.search import Move
 from rummy500.play.errors import TableError
 from rummy500.play.language import Words
 from rummy500.play.match.match import Match
+from rummy500.play.match.opponents import shown_label
 from rummy500.play.match.scenes import PERSON, Json
-from rummy500.play.match.schema import FORMAT_VERSION, stored_version, upgrade
-from rummy500.play.match.versions import shown_label
 
 FILE_NAME = "matches.sqlite"
 MAX_ID = 2**63 - 1
@@ -37,6 +36,50 @@ _COUNTED = "finished AND position IS NULL"
 _LATEST_FIRST = "ORDER BY played DESC, id DESC"
 _NOW = "strftime('%Y-%m-%dT%H:%M:%fZ', 'now')"
 
+# The file's format, as the steps that lead to it from an empty file. A released step never changes.
+_FIRST_TABLE = """
+CREATE TABLE IF NOT EXISTS matches (
+    id INTEGER PRIMARY KEY,
+    revision INTEGER NOT NULL,  -- Rises with every change, so that a stale one can be refused.
+    played TEXT NOT NULL,       -- When it last changed, in UTC.
+    opponent TEXT NOT NULL,
+    computers INTEGER NOT NULL,
+    rules TEXT NOT NULL,        -- JSON.
+    seed TEXT NOT NULL,
+    moves TEXT NOT NULL,        -- JSON: a list of gestures, each a list of [move, meld].
+    score INTEGER NOT NULL,     -- The last four follow from the moves, and are kept for the lists.
+    best_other INTEGER NOT NULL,
+    finished INTEGER NOT NULL,
+    won INTEGER NOT NULL
+)
+"""
+_STEPS = (
+    [_FIRST_TABLE],
+    [
+        "ALTER TABLE matches ADD COLUMN position TEXT",  # JSON: where practice began. NULL for a match that was dealt.
+        "ALTER TABLE matches ADD COLUMN decisions INTEGER",  # The person's, by the latest review. NULL before one.
+        "ALTER TABLE matches ADD COLUMN mistakes INTEGER",
+        # From here on, an opponent is saved with its version. There was only one before.
+        "UPDATE matches SET opponent = opponent || '-v1' WHERE opponent IN ('champion', 'search')",
+        "UPDATE matches SET opponent = opponent || ':champion-v1' WHERE rtrim(opponent, '0123456789') = 'search:'",
+    ],
+)
+FORMAT_VERSION = len(_STEPS)
+
+
+def _stored_version(database: sqlite3.Connection) -> int:
+    return database.execute("PRAGMA user_version").fetchone()[0]
+
+
+def _upgrade(database: sqlite3.Connection) -> None:
+    """In one transaction, which the caller commits."""
+    database.execute("BEGIN IMMEDIATE")
+    done = _stored_version(database)  # Another table may have got here first.
+    for version, statements in enumerate(_STEPS[done:], done + 1):
+        for statement in statements:
+            database.execute(statement)
+        database.execute(f"PRAGMA user_version = {version}")
+
 
 def stale() -> TableError:
     return TableError("stale", "The match has moved on, perhaps in another window. Nothing was changed.")
@@ -50,11 +93,11 @@ class Store:
         except OSError as error:
             raise self._unusable("full" if error.errno == errno.ENOSPC else "no_folder") from None
         with self._database() as database:
-            version = stored_version(database)
+            version = _stored_version(database)
             if version > FORMAT_VERSION:
                 raise self._unusable("newer")
             if version < FORMAT_VERSION:
-                upgrade(database)
+                _upgrade(database)
         self.statistics()  # A damaged file is better found now than in the middle of a match.
 
     def _unusable(self, fault: str) -> TableError:

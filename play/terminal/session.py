@@ -38,9 +38,14 @@ def _command_in(line: str) -> str | None:
 
 
 class Terminal:
-    def __init__(self, service: MatchService, rules: Rules | None, language: str | None) -> None:
+    """`rules` are for new matches. With `any_rules`, an unfinished match goes on even if it has others."""
+
+    def __init__(
+        self, service: MatchService, rules: Rules | None, language: str | None, any_rules: bool = False
+    ) -> None:
         self.service = service
         self.rules = rules
+        self.any_rules = any_rules or rules is None
         self.words = Words(language)
         self.screen = Screen(self.words)
 
@@ -78,7 +83,7 @@ class Terminal:
                         raise
                     self.screen.say(self.words.error(error), style="red")
                     continue
-                if self.rules in (None, match.game.rules):
+                if self.any_rules or match.game.rules == self.rules:
                     return match
         return None
 

@@ -14,9 +14,8 @@ from rummy500.env.intents.search import Move
 from rummy500.play.language import Words
 from rummy500.play.match.opponents import Opponents
 from rummy500.play.match.review import replay
-from rummy500.play.match.schema import FORMAT_VERSION
 from rummy500.play.match.service import MatchService
-from rummy500.play.match.store import FILE_NAME, Store
+from rummy500.play.match.store import FILE_NAME, FORMAT_VERSION, Store
 from rummy500.play.terminal.screen import Screen
 from rummy500.play.terminal.session import Terminal
 

@@ -12,11 +12,14 @@ from rummy500.env import View, action_name
 from rummy500.play.match.scenes import PERSON
 
 SEEN = {"hand": "7h 8h kc joker", "pile": "2c 9h", "hand_sizes": [4, 5]}
-TYPED = '--hand "7h 8h kc joker" --pile "2c 9h" --cards 5'
+TYPED = {"--hand": "7h 8h kc joker", "--pile": "2c 9h", "--cards": "5"}
 
 
 def advise(options):
-    return CliRunner().invoke(rummy500, ["advise", *shlex.split(options)])
+    """With the usual hand, pile and cards, unless the options give their own."""
+    words = shlex.split(options)
+    usual = [word for option in TYPED.items() if option[0] not in words for word in option]
+    return CliRunner().invoke(rummy500, ["advise", *usual, *words])
 
 
 @pytest.mark.parametrize(
@@ -36,18 +39,24 @@ def advise(options):
             },
         ),
         ("--players 3 --first-turn", {"hand_sizes": [4, 5, 5], "first_turn": [True, False, False]}),
+        ('--hand "♥7 8h bk kn♠"', {"hand": "7H 8H JC JS"}),
+        ('--meld "1: 4d 5d 6d 0: 3d"', {"melds": [{"cards": "3D 4D 5D 6D", "owners": [0, 1, 1, 1]}]}),
+        (
+            '--hand "7h 8h" --hand "kc joker" --pile 2c --pile 9h --cards 5 --cards 3 --scores 20 --scores "0 5"',
+            {"hand_sizes": [4, 5, 3], "scores": [20, 0, 5]},
+        ),
         ('--pile "" --duty ""', {"pile": [], "duty": {"cards": []}}),
     ],
 )
 def test_the_page_the_command_and_python_give_the_same_advice(client, options, more):
     advice = load_agent("champion").advise(View.from_dict(SEEN | more))
-    printed = json.loads(advise(f"{TYPED} {options} --json").output)
+    printed = json.loads(advise(f"{options} --json").output)
     assert printed["best"] == action_name(advice.action)
     assert {move["action"]: move["win_chance"] for move in printed["moves"]} == advice.values
     tip = client.post("/api/advice", json={"view": SEEN | more, "adviser": "champion"}).json
     shown = [(move["chance"], move["close"]) for move in (tip["move"], *tip["others"])]
     assert shown == [(move["win_chance"], move["close"]) for move in printed["moves"][:5]]
-    assert f"advises: {printed['best']}\n" in advise(f"{TYPED} {options}").output
+    assert f"advises: {printed['best']}\n" in advise(options).output
 
 
 @pytest.mark.parametrize(
@@ -57,7 +66,11 @@ def test_the_page_the_command_and_python_give_the_same_advice(client, options, m
         ("--hand 1x", "is not a card"),
         ('--hand ""', "at least one card"),
         ("--cards five", "whole numbers"),
-        ('--cards "5 5" --players 4', "each opponent (3 here)"),
+        ('--cards "5 5" --players 4', "--cards names 2 opponents, but --players seats 4 players"),
+        ("--cards 5 --cards 3 --house players=2", "--cards names 2 opponents, but --house seats 2 players"),
+        ("--cards 0", "at least one card"),
+        ('--hand "7h j"', "like 7H or JH, or * for a joker"),
+        ("--phase draw --phase play", "--phase draw and --phase play"),
         ('--meld "4d 5d 6d"', "Put a seat before"),
         ('--known "2: 4d"', "the last is 1"),
         ('--meld "1: 4d 5d 7d"', "not a legal meld"),
@@ -65,7 +78,7 @@ def test_the_page_the_command_and_python_give_the_same_advice(client, options, m
     ],
 )
 def test_the_command_says_what_is_impossible(options, told):
-    result = advise(f"{TYPED} {options}")
+    result = advise(options)
     assert result.exit_code != 0 and told in result.output
 
 
