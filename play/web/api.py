@@ -108,8 +108,5 @@ def api(service: MatchService, lobby: Lobby) -> Blueprint:
 
 
 def _review_answer(reports: Iterator[Json]) -> Response:
-    """A line at a time if that is asked for, which shows progress and stops the work when the page leaves."""
-    if request.accept_mimetypes.best == LINES_TYPE:
-        return Response((json.dumps(report) + "\n" for report in reports), mimetype=LINES_TYPE)
-    *_progress, findings = reports
-    return jsonify(findings)
+    """A line at a time, which shows progress and stops the work when the page leaves."""
+    return Response((json.dumps(report) + "\n" for report in reports), mimetype=LINES_TYPE)

@@ -15,7 +15,6 @@ from rummy500.play.web.api import api
 from rummy500.play.web.lobby import Lobby
 
 MAX_REQUEST_BYTES = 1024 * 1024
-_COOKIE = "rummy500-token"
 # Python takes these from the Windows registry, where other programs change them. A browser then refuses the files.
 _FILE_TYPES = {
     ".html": "text/html",
@@ -57,13 +56,19 @@ def _admit(access: Access) -> Any:
     if request.headers.get("Origin") not in (None, request.host_url.removesuffix("/")):
         raise TableError("forbidden", "Requests from other sites are refused.", 403)
     offered = request.args.get("token") if access.token and request.path == "/" else None
-    if not access.accepts(offered or request.cookies.get(_COOKIE, "")):
+    if not access.accepts(offered or request.cookies.get(_cookie_name(), "")):
         raise TableError("token", "Open the whole link that rummy500 play printed, with its token.", 403)
     if offered:
         response = redirect("/")
-        response.set_cookie(_COOKIE, offered, httponly=True, samesite="Lax")
+        response.set_cookie(_cookie_name(), offered, httponly=True, samesite="Lax")
         return response
     return None
+
+
+def _cookie_name() -> str:
+    """A browser shares a machine's cookies among all its ports, so each table needs a name of its own."""
+    port = request.host.rpartition(":")[2]
+    return f"rummy500-token-{port}" if port.isdecimal() else "rummy500-token"
 
 
 def _with_headers(response: Response) -> Response:

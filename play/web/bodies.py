@@ -63,11 +63,6 @@ class AskedMove(InMatch):
         return Intent(self.verb, cards, source=self.source, meld=self.meld, shape=shape or None)
 
 
-@dataclass(frozen=True, kw_only=True)
-class RecordText:
-    record: str
-
-
 def read_body(kind: type[Body]) -> Body:
     """The request's JSON, checked. Keys that `kind` lacks are ignored."""
     try:
@@ -81,9 +76,9 @@ def read_body(kind: type[Body]) -> Body:
 
 
 def read_record() -> MatchRecord:
-    """A record, sent as its file's bytes or as text in JSON."""
+    """A record, sent as its file's bytes."""
     if request.mimetype != FILE_TYPE:
-        return MatchRecord.parse(read_body(RecordText).record)
+        raise Rummy500Error(f"The request must be a record's file, sent as {FILE_TYPE}.")
     try:
         text = decode_text(request.get_data(), "The file")
     except Rummy500Error as error:

@@ -5,7 +5,7 @@ import functools
 import time
 
 from rummy500.env import Rules
-from rummy500.env.rules import HOUSE_RULES, PILE_DRAWS, PRESETS, RANGES, all_fields
+from rummy500.env.rules import HOUSE_RULES, PRESETS, RANGES, all_fields
 from rummy500.play.match.opponents import DEFAULT_LEVEL
 from rummy500.play.match.scenes import Json
 from rummy500.play.match.service import MatchService
@@ -48,7 +48,4 @@ def _form() -> Json:
         "usual": {"opponent": DEFAULT_LEVEL, "rules": all_fields(Rules())},
         "presets": {name: {count: all_fields(Rules.preset(name, count)) for count in counts} for name in PRESETS},
         "house_rules": [dataclasses.asdict(rule) for rule in HOUSE_RULES.values()],
-        # Clients of version 1.0 read these two in place of `house_rules`.
-        "ranges": RANGES,
-        "pile_draws": PILE_DRAWS,
     }

@@ -1,4 +1,5 @@
 import functools
+import json
 
 import pytest
 
@@ -32,6 +33,17 @@ def service(store):
 @pytest.fixture
 def client(service):
     return create_app(service, Access()).test_client()
+
+
+@pytest.fixture
+def send(client):
+    """Posts a record as the page does, and gives the answer. Of a review's lines, that is the last."""
+
+    def post(path, record=""):
+        answer = client.post(f"/api/{path}", data=str(record).encode(), content_type="application/octet-stream")
+        return json.loads(answer.text.splitlines()[-1])
+
+    return post
 
 
 @pytest.fixture

@@ -1,4 +1,5 @@
 import json
+import pickle
 import re
 
 import pytest
@@ -6,6 +7,7 @@ import pytest
 from rummy500.env import MatchRecord, Rules, RulesError, Rummy500Error
 from rummy500.env.games.refusals import REASONS
 from rummy500.env.rules import HOUSE_RULES, PRESETS
+from rummy500.play.errors import TableError
 from rummy500.play.language import FOLDER, Words, own_language
 from rummy500.play.match.opponents import LEVELS
 
@@ -85,3 +87,9 @@ def test_a_bad_record_is_told_in_the_players_language(reach, pattern, replacemen
 def test_the_terminal_follows_the_locale(monkeypatch, name, language):
     monkeypatch.setenv("LC_ALL", name)
     assert own_language() == language
+
+
+def test_an_error_of_the_table_survives_pickling():
+    error = pickle.loads(pickle.dumps(TableError("storage", "It is full.", 503, fault="full", path="saves")))
+    assert (type(error), str(error), error.key, error.status) == (TableError, "It is full.", "storage", 503)
+    assert Words("en").error(error).startswith("The disk with saves is full.")

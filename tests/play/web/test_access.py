@@ -5,6 +5,7 @@ import sys
 from types import SimpleNamespace
 
 import pytest
+from werkzeug.test import Client
 
 from rummy500.play.web.access import Access
 from rummy500.play.web.app import create_app
@@ -47,6 +48,20 @@ def test_an_open_table_needs_the_token_from_its_link(service):
     assert {status(path) for path in ("/", "/api/lobby", "/static/js/main.js", "/?token=wrong", "/?token=æ")} == {403}
     assert status(f"/?token={access.token}") == status("/api/lobby") == 200
     assert phone.get(f"/?token={access.token}", base_url="http://cards.example").status_code == 403
+
+
+def test_two_tables_on_one_machine_keep_their_own_tokens(service):
+    tables = {port: Access.for_host("0.0.0.0") for port in (8500, 8501)}
+    apps = {str(port): create_app(service, access) for port, access in tables.items()}
+    phone = Client(lambda environ, respond: apps[environ["SERVER_PORT"]](environ, respond))
+
+    def status(port, path):
+        return phone.get(path, base_url=f"http://{PHONES_WAY_IN}:{port}").status_code
+
+    status(8500, f"/?token={tables[8500].token}")
+    assert (status(8500, "/api/lobby"), status(8501, "/api/lobby")) == (200, 403)
+    status(8501, f"/?token={tables[8501].token}")
+    assert (status(8500, "/api/lobby"), status(8501, "/api/lobby")) == (200, 200)
 
 
 def test_the_links_come_from_the_adapters_without_a_socket(monkeypatch):

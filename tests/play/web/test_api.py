@@ -37,6 +37,7 @@ def can(move):
     return lambda game: any(action_name(action).startswith(move) for action in game.legal_actions())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("preset", "players"), [("danish", 3), ("pagat", 2)])
 def test_no_response_names_a_hidden_card_or_the_seed(client, store, reach, preset, players):
     match_id = reach(lambda game: True, Rules.preset(preset, players, target=200)).id
@@ -116,11 +117,12 @@ def test_a_malformed_request_is_explained_and_changes_nothing(client, body):
     assert client.get(f"/api/matches/{state['id']}").json == state
 
 
-def test_other_bad_requests(client):
+def test_other_bad_requests(client, send):
     assert client.get(f"/api/matches/{10**30}").status_code == 404
     assert "players" in start(client, players=9)["message"]
-    assert "line 1" in client.post("/api/replay", json={"record": "hello"}).json["message"]
-    assert client.post("/api/replay", json={"record": "x" * MAX_REQUEST_BYTES}).json["error"] == "too_large"
+    assert "line 1" in send("replay", "hello")["message"]
+    assert send("replay", "x" * (MAX_REQUEST_BYTES + 1))["error"] == "too_large"
+    assert client.post("/api/replay", data="rummy500 record 1").status_code == 400
     assert client.post("/api/matches", data='{"opponent": "let", "rules": {}}').status_code == 400
     assert client.get("/api/lobby").json["matches"] == []
 
@@ -155,18 +157,18 @@ def test_a_tip_has_the_champions_values(client, reach, adviser):
     assert ask(client, match.state(), "tip", adviser="search").status_code == 400
 
 
-def test_the_record_replays_and_the_sheet_adds_up(client, reach):
+def test_the_record_replays_and_the_sheet_adds_up(client, send, reach):
     match = reach(lambda game: game.over, Rules.preset("wikibooks", 3, target=150))
     text = client.get(f"/api/matches/{match.id}/record").text
     assert list(MatchRecord.parse(text).steps())[-1].after.scores == match.game.scores
-    frames, ended = client.post("/api/replay", json={"record": text}).json["frames"], match.state()["ended"]
+    frames, ended = send("replay", text)["frames"], match.state()["ended"]
     assert len(frames) == len(match.gestures) + len(match.game.round_scores)
     assert frames[-1]["scene"] == ended["scene"]
     assert [line["bonus"] for line in ended["sheet"]] == [0 if line["size"] else 50 for line in ended["sheet"]]
     assert all((line["held"] < 0) == bool(line["shown"]) for line in ended["sheet"])
 
 
-def test_the_review_finds_a_blunder(client, reach):
+def test_the_review_finds_a_blunder(send, reach):
     def could_win_at_once(game):
         hand = game.view().hand
         lead = game.view().laid[0] - game.view().laid[1]  # Small, so that playing on is a real risk.
@@ -176,7 +178,7 @@ def test_the_review_finds_a_blunder(client, reach):
     card = next(iter(match.state()["fits"]))
     moves = [*(move for gesture in match.gestures for move in gesture), action_id(f"discard {card}")]
     record = MatchRecord.from_moves(match.game.rules, match.game.seed, moves)
-    review = client.post("/api/review", json={"record": str(record)}).json
+    review = send("review", record)
     (blunder,) = (mistake for mistake in review["mistakes"] if mistake["move"] == len(moves) - 1)
     assert (blunder["played"]["verb"], blunder["better"]["verb"]) == ("discard", "lay")
     assert all(0 <= point["chance"] <= 1 for point in review["chances"])
@@ -210,19 +212,19 @@ def test_only_the_agents_offered_at_the_start_can_be_chosen(client, store, tmp_p
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "windows-1252"])
-def test_a_records_bytes_give_what_its_text_gives(client, reach, encoding):
+def test_a_records_bytes_give_what_its_text_gives(client, send, reach, encoding):
     text = str(reach(lambda game: game.over, Rules.preset(target=1), "Søren").record())
     shown = client.post("/api/replay", data=text.encode(encoding), content_type="application/octet-stream").json
-    assert shown == client.post("/api/replay", json={"record": text}).json
+    assert shown == send("replay", text)
     assert shown["names"][1] == "Søren" and shown["finished"]
 
 
 def test_a_review_reports_its_progress_a_line_at_a_time(client, reach):
-    body = {"record": str(reach(lambda game: game.over, Rules.preset(target=1)).record())}
-    lines = client.post("/api/review", json=body, headers={"Accept": "application/x-ndjson"}).text.splitlines()
+    record = str(reach(lambda game: game.over, Rules.preset(target=1)).record())
+    lines = client.post("/api/review", data=record, content_type="application/octet-stream").text.splitlines()
     *progress, findings = map(json.loads, lines)
     assert [(line["done"], line["total"]) for line in progress] == [(n, len(progress)) for n in range(1, len(lines))]
-    assert progress and findings == client.post("/api/review", json=body).json
+    assert progress and findings.keys() == {"chances", "mistakes", "seats", "error_rates"}
 
 
 @pytest.mark.parametrize(

@@ -18,28 +18,27 @@ def finished(reach):
     return reach(lambda game: game.over, Rules.preset(target=1))
 
 
-def test_each_seat_has_the_luck_and_skill_of_the_public_function(client, finished):
-    seats = client.post("/api/review", json={"record": str(finished.record())}).json["seats"]
+def test_each_seat_has_the_luck_and_skill_of_the_public_function(send, finished):
+    seats = send("review", finished.record())["seats"]
     assert seats == [seat._asdict() for seat in luck_and_skill(finished.record())]
 
 
-def test_only_a_saved_matchs_review_counts_towards_the_error_rate_and_only_once(client, store, finished):
-    assert client.post("/api/review", json={"record": str(finished.record())}).json["error_rates"] == []
+def test_only_a_saved_matchs_review_counts_towards_the_error_rate_and_only_once(client, send, store, finished):
+    assert send("review", finished.record())["error_rates"] == []
     listed = store.recent()
     for _ in range(2):
-        review = client.post(f"/api/matches/{finished.id}/review").json
+        review = send(f"matches/{finished.id}/review")
     own = review["seats"][0]
     counted = [{"id": finished.id, "decisions": own["decisions"], "mistakes": own["mistakes"]}]
     assert own["decisions"] and review["error_rates"] == client.get("/api/lobby").json["error_rates"] == counted
     assert store.recent() == listed
 
 
-def test_trying_a_move_again_changes_neither_the_match_nor_the_wins(client, store, finished):
+def test_trying_a_move_again_changes_neither_the_match_nor_the_wins(send, store, finished):
     saved = store.load(finished.id).state(), store.statistics()
     steps = list(finished.record().steps())
-    body = {"record": str(finished.record())}
     own = max(number for number, step in enumerate(steps) if step.before.current_player == 0)
-    state = client.post(f"/api/retry/{own}", json=body).json
+    state = send(f"retry/{own}", finished.record())
     assert (state["practice"], state["opponent"]) == (True, "let")
     practice = store.load(state["id"])
     assert practice.game.position() == steps[own].before.position()
@@ -48,8 +47,8 @@ def test_trying_a_move_again_changes_neither_the_match_nor_the_wins(client, stor
     store.update(practice)
     assert practice.game.over and (store.load(finished.id).state(), store.statistics()) == saved
     others = next(number for number, step in enumerate(steps) if step.before.current_player == 1)
-    assert client.post(f"/api/retry/{others}", json=body).json["error"] == "not_your_turn"
-    assert client.post(f"/api/retry/{len(steps)}", json=body).json["error"] == "no_such_move"
+    assert send(f"retry/{others}", finished.record())["error"] == "not_your_turn"
+    assert send(f"retry/{len(steps)}", finished.record())["error"] == "no_such_move"
 
 
 TABLE = {"melds": [{"cards": "4d *5d 6d", "owners": 1}]}
