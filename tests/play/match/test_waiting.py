@@ -23,7 +23,7 @@ def test_a_tip_holds_up_no_other_match(service, reach, monkeypatch):
 
     def slow_advice(view):
         thinking.set()
-        may_answer.wait()
+        may_answer.wait(PATIENCE_SECONDS)
         return advise(view)
 
     monkeypatch.setattr(judge, "advise", slow_advice)
@@ -56,6 +56,8 @@ def test_what_is_needed_first_is_compiled_first(service, reach, monkeypatch, met
     for owner, task in [(warm_up, "_play_a_round"), (warm_up, "_make_a_move"), (warm_up.WarmUp, "_advise")]:
         monkeypatch.setattr(owner, task, lambda *_: seen.append(service.warm_up.progress))
     service.start_compiling()
+    deadline = time.monotonic() + PATIENCE_SECONDS
     while service.warm_up.progress:
+        assert time.monotonic() < deadline
         time.sleep(0.01)
     assert seen == [{"task": task, "done": done, "total": 4} for done, task in enumerate(order)]

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import threading
 import time
 import urllib.request
 
@@ -15,6 +16,7 @@ from browsing import LAPTOP, READY
 from rummy500.play.match.store import Store
 
 PATIENCE_MS = 60_000
+COMPILING_SECONDS = 1200  # A first run takes minutes on a busy machine.
 CHROMIUM_FLAGS = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
     *("--disable-component-update", "--disable-sync"),
@@ -32,11 +34,17 @@ class Server:
         self.process = subprocess.Popen(
             [*command, "--port", str(self.port), *options], stdout=subprocess.PIPE, text=True
         )
-        self.url, self.port = re.search(r"http://127\.0\.0\.1:(\d+)/", self.process.stdout.readline()).group(0, 1)
+        watchdog = threading.Timer(PATIENCE_MS / 1000, self.process.kill)  # Or a silent server would block the read.
+        watchdog.start()
+        link = re.search(r"http://127\.0\.0\.1:(\d+)/", self.process.stdout.readline())
+        watchdog.cancel()
+        assert link, "The server printed no link."
+        self.url, self.port = link.group(0, 1)
         return self
 
     def get(self, path):
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(self.url + path) as answer:
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with opener.open(self.url + path, timeout=PATIENCE_MS / 1000) as answer:
             return json.load(answer)
 
     def kill(self):
@@ -59,10 +67,14 @@ def browser():
 @pytest.fixture(scope="session")
 def shared_server(tmp_path_factory):
     server = Server(tmp_path_factory.mktemp("served")).start()
-    while server.get("api/compiling"):  # A first run takes minutes on a busy machine.
-        time.sleep(0.2)
-    yield server
-    server.kill()
+    try:
+        deadline = time.monotonic() + COMPILING_SECONDS
+        while server.get("api/compiling"):
+            assert time.monotonic() < deadline, "The server is still compiling."
+            time.sleep(0.2)
+        yield server
+    finally:
+        server.kill()
 
 
 @pytest.fixture

@@ -11,6 +11,8 @@ from selenium.webdriver.support.wait import WebDriverWait
 from rummy500.agents import load_agent
 from rummy500.play.match.store import Store
 
+pytestmark = pytest.mark.slow
+
 PATIENCE_SECONDS = 120
 WATCH_ERRORS = "window.errors = []; onerror = onunhandledrejection = (error) => errors.push(`${error.reason ?? error}`)"
 

@@ -5,12 +5,15 @@ import re
 import sqlite3
 from contextlib import closing
 
+import pytest
 from browsing import open_menu, open_record, press
 from playwright.sync_api import expect
 
 from rummy500.env import Rules
 from rummy500.env.rules import HOUSE_RULES
 from rummy500.play.match.store import LISTED
+
+pytestmark = pytest.mark.slow
 
 
 def test_impossible_rules_are_shown_and_explained_in_the_forms_own_words(at):

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 
 from rummy500.env import Rules, action_id, action_name
 
+pytestmark = pytest.mark.slow
+
 DEVICES = pytest.mark.parametrize("device", [PHONE, SIDEWAYS, LAPTOP], ids=["phone", "sideways", "laptop"])
 SUIT = {"across": 0.22, "down": 0.68}  # The foot of the suit in a small card's corner.
 CUT = "names => names.filter(name => name.scrollWidth > name.clientWidth).map(name => name.textContent)"

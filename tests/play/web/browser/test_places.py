@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 
 from rummy500.env import Rules, action_id
 
+pytestmark = pytest.mark.slow
+
 
 def test_an_older_match_outlasts_a_reload_and_back_returns_to_the_newer(reach, visit, shared_server):
     older, _newer = (reach(lambda game: True, Rules.preset(target=target)) for target in (111, 222))

@@ -25,6 +25,8 @@ from rummy500.agents import load_agent
 from rummy500.env import MatchRecord, Rules, action_name
 from rummy500.play.match.store import Store
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_whole_match_from_the_first_page_to_its_record(visit, own_server):
     page = visit(own_server.start(), **PHONE)

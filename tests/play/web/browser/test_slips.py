@@ -2,11 +2,14 @@
 
 import re
 
+import pytest
 from browsing import INDEX, PHONE, cards_in, choose, hand_card, legal, press, settled, spot, touch
 from playwright.sync_api import expect
 
 from rummy500.env import Rules, action_id
 from rummy500.env.intents.search import Intent, ways
+
+pytestmark = pytest.mark.slow
 
 SELECTED = '#hand [aria-pressed="true"]'
 

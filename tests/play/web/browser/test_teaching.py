@@ -1,10 +1,13 @@
 """Advice on a position of one's own, and learning from a review."""
 
+import pytest
 from browsing import PHONE, READY, cards_in, open_menu
 from playwright.sync_api import expect
 
 from rummy500.agents import load_agent
 from rummy500.env import Rules, View
+
+pytestmark = pytest.mark.slow
 
 
 def enter(page, cards):

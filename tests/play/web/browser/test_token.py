@@ -11,6 +11,8 @@ from werkzeug.serving import make_server
 from rummy500.play.web.access import Access
 from rummy500.play.web.app import create_app
 
+pytestmark = pytest.mark.slow
+
 TOKEN = "abc234"
 
 
