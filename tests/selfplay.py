@@ -1,6 +1,7 @@
-"""Training games and batches for tests."""
+"""What the tests of training share."""
 
 import dataclasses
+import time
 
 import numpy as np
 
@@ -28,3 +29,12 @@ def batch_of(counts, first=0):
     per_move = np.repeat(numbers, counts)
     arrays |= dict.fromkeys(("actions", "moves", "scores"), per_move)
     return Batch(**arrays | {"offsets": offsets_of(np.array(counts)), "notes": {"kept": per_move}})
+
+
+def wait_for(path, process, seconds=300):
+    deadline = time.monotonic() + seconds
+    while not path.exists():
+        if process.poll() is not None or time.monotonic() > deadline:
+            process.kill()
+            raise AssertionError(f"{path} never came")
+        time.sleep(0.05)

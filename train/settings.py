@@ -1,10 +1,10 @@
-"""Every training setting, with its default and range. The command line's flags are made from this class.
+"""Every training setting, with its default and range. Flags, files, checks and `--resume` all follow from here.
 
-It imports nothing heavy, so that `--help` is quick.
+This module imports nothing heavy, so that `--help` is quick.
 """
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from annotated_types import Interval
 
@@ -27,8 +27,8 @@ class Settings:
     width: Annotated[int, _between(1, 1024), "Of the hidden layers of our own policies."] = 64
     critic_width: Annotated[int, _between(1, 1024), "Of the critic's hidden layers."] = 128
     depth: Annotated[int, _between(1, 8), "Hidden layers."] = 2
-    features: Annotated[int, "The version of the move features."] = 1
-    init: Annotated[str, "Start from these weights: a file, a run's folder or champion."] = ""
+    features: Annotated[int, "The move features' version. By default, the oldest that sees the rules."] = 1
+    init: Annotated[str, "Start from these weights, with their shape and rules: a file, a run or champion."] = ""
 
     games: Annotated[int, _between(1, 100_000), "Games played side by side in each process."] = 1024
     steps: Annotated[int, _between(1, 1024), "Moves in each game between updates."] = 32
@@ -44,3 +44,13 @@ class Settings:
     judge: Annotated[str, "The agent against which progress is measured and the best checkpoint chosen."] = "svaer"
     judge_matches: Annotated[int, _between(8, 1_000_000), "Matches in each such measurement."] = 500
     save_seconds: Annotated[float, _between(0, 86_400), "The longest time between checkpoints."] = 120.0
+
+
+# Where a network or a learner needs other defaults than those above.
+SUITED_DEFAULTS: dict[str, dict[str, Any]] = {
+    "plain": {"belief": False},
+    "dmc": {"optimizer": "adam"},  # With Muon it often learns nothing.
+}
+
+SETTINGS_FORMAT = 3
+FORMAT_1_DEFAULTS = {"optimizer": "adam", "belief": False, "gae_lambda": 0.9}  # For what such a file leaves out.

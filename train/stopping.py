@@ -11,9 +11,12 @@ class TrainingInterrupted(KeyboardInterrupt):
     """A signal stopped the run, which has been saved. `curve` has its measurements, and `signal` the number."""
 
     def __init__(self, signal: int, curve: list[dict[str, float]]) -> None:
-        super().__init__()
+        super().__init__(signal, curve)  # So that it survives pickling.
         self.signal = signal
         self.curve = curve
+
+    def __str__(self) -> str:
+        return "The run was stopped and saved."
 
 
 class StopRequest:

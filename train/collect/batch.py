@@ -73,6 +73,10 @@ def _mapped(
     return Batch(offsets=offsets, notes={name: per_move(notes) for name, notes in batch.notes.items()}, **arrays)
 
 
+def copy_of(batch: Batch) -> Batch:
+    return _mapped(batch, batch.offsets.copy(), np.copy, np.copy)
+
+
 def select(batch: Batch, keep: Array) -> Batch:
     """The decisions that are marked. It copies nothing if all are."""
     if keep.all():

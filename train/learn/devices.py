@@ -1,11 +1,40 @@
-"""Where torch works, and in what precision."""
+"""Where torch works, on how many threads, and in what precision."""
 
+import contextlib
 import os
+import threading
 import warnings
+from collections.abc import Iterator
 
 import torch
 
-from rummy500.env.errors import Rummy500Error, one_of
+from rummy500.env.errors import Rummy500Error, one_of, whole_number
+from rummy500.env.support.threads import MAX_THREADS
+
+_runs_lock = threading.Lock()
+_usual_threads: list[int] = []  # For each run under way in this process, torch's threads from before the first.
+
+
+@contextlib.contextmanager
+def torch_for_training(threads: int | None) -> Iterator[int]:
+    """Undoes the caller's `no_grad` and the like for a while, and yields the number of threads to train on."""
+    threads = None if threads is None else whole_number("threads", threads, 1, MAX_THREADS)
+    with _runs_lock:  # A new thread inherits the count that was set last, which may be another run's.
+        usual = _usual_threads[0] if _usual_threads else torch.get_num_threads()
+        _usual_threads.append(usual)
+    try:
+        use_threads(threads or usual)
+        with torch.inference_mode(False), torch.enable_grad(), torch.autocast("cpu", enabled=False):
+            yield threads or usual
+    finally:
+        with _runs_lock:
+            torch.set_num_threads(_usual_threads.pop())
+
+
+def use_threads(count: int) -> None:
+    """For the calling thread's work in torch."""
+    if torch.get_num_threads() != count:
+        torch.set_num_threads(count)
 
 
 def choose_device(name: str) -> torch.device:

@@ -13,9 +13,9 @@ from rummy500.agents.plugins import blamed_on
 from rummy500.env.engine.state import Array
 from rummy500.train.collect.batch import Batch, join, split_evenly
 from rummy500.train.collect.selfplay import Experience
-from rummy500.train.learn.belief import belief_loss
 from rummy500.train.learn.checked import CheckedLearner
 from rummy500.train.learn.model import Model
+from rummy500.train.learn.networks import belief_loss
 from rummy500.train.learn.optimizers import Optimizer
 from rummy500.train.settings import Settings
 
@@ -38,7 +38,7 @@ class Fitter:
         self._minibatches = settings.minibatches
         self._average = average
         self._stopped = stopped
-        muon = settings.optimizer == "muon"
+        muon = model.hidden_matrices() if settings.optimizer == "muon" else []
         trained = {name: parameter for name, parameter in model.named_parameters() if parameter.requires_grad}
         policy = {name: parameter for name, parameter in trained.items() if name.startswith("policy.")}
         rest = {name: parameter for name, parameter in trained.items() if name not in policy}
@@ -87,6 +87,9 @@ class Fitter:
         parameters = list(optimizer.parameters.values())
         for losses in minibatches:
             torch.stack(list(losses.values())).sum().backward()
+            for parameter in parameters:
+                if parameter.grad is not None and parameter.grad.is_sparse:  # From an embedding with `sparse=True`.
+                    parameter.grad = parameter.grad.to_dense()
             self._average(parameters)
             if optimizer is self._policy:
                 nn.utils.clip_grad_norm_(parameters, _MAX_GRADIENT, foreach=True)

@@ -2,11 +2,14 @@
 
 import math
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
+from rummy500.agents.features.belief import BeliefExamples
 from rummy500.agents.nets.mlp import MlpShape
 from rummy500.agents.trained.weights import PLAIN, SCORER
+from rummy500.env.engine.state import Array
 
 _ACTIVE_INPUTS = 128  # The observation is longer, but nearly all zeros.
 _ROW_BLOCK = 128
@@ -15,13 +18,13 @@ _ROW_BLOCK = 128
 class Mlp(nn.Module):
     """With `in_bfloat16` set, its hidden layers are worked out in bfloat16."""
 
-    def __init__(self, shape: MlpShape, last_scale: float = 0.01) -> None:
+    def __init__(self, shape: MlpShape, last_scale: float = 0.01, generator: torch.Generator | None = None) -> None:
         super().__init__()
-        arrays = [nn.Parameter(torch.zeros(size)) for size in shape.arrays()]
+        arrays = [nn.Parameter(torch.zeros(size, dtype=torch.float32)) for size in shape.arrays()]
         self.first, self.first_bias, self.hidden, self.hidden_bias, self.last, self.last_bias = arrays
-        nn.init.normal_(self.first, std=math.sqrt(2 / min(shape.inputs, _ACTIVE_INPUTS)))
-        nn.init.normal_(self.hidden, std=math.sqrt(2 / shape.width))
-        nn.init.normal_(self.last, std=last_scale / math.sqrt(shape.width))
+        nn.init.normal_(self.first, std=math.sqrt(2 / min(shape.inputs, _ACTIVE_INPUTS)), generator=generator)
+        nn.init.normal_(self.hidden, std=math.sqrt(2 / shape.width), generator=generator)
+        nn.init.normal_(self.last, std=last_scale / math.sqrt(shape.width), generator=generator)
         self.in_bfloat16 = False
 
     def outputs(self, inputs: Tensor) -> Tensor:
@@ -63,3 +66,28 @@ class Plain(Mlp):
 
 
 POLICIES = {SCORER: Scorer, PLAIN: Plain}
+
+
+def _bits(boards: Array) -> Array:
+    """Boards with a last axis added: one value a card."""
+    return np.unpackbits(boards.astype("<i8")[..., None].view(np.uint8), axis=-1, bitorder="little")
+
+
+def belief_logits(net: Mlp, examples: BeliefExamples) -> Tensor:
+    """examples × cards: the log odds that the next seat holds each."""
+    context = torch.as_tensor(np.ascontiguousarray(examples.context), device=net.first.device)
+    clues = torch.as_tensor(_bits(examples.clues), device=net.first.device).transpose(1, 2).float()
+    for_context, for_clues = net.first.split([context.shape[1], clues.shape[2]])
+    sums = clues @ for_clues + torch.addmm(net.first_bias, context, for_context)[:, None]
+    return net.finish(sums)[..., 0] + context[:, :1]
+
+
+def belief_loss(net: Mlp, examples: BeliefExamples) -> Tensor:
+    """The cross-entropy for each unseen card, in games where the hands are known."""
+    logits = belief_logits(net, examples)
+    unseen = torch.as_tensor(examples.unseen, device=logits.device)
+    held = torch.as_tensor(examples.held, device=logits.device)
+    total = torch.nn.functional.binary_cross_entropy_with_logits(
+        logits, held / unseen.clamp(min=1), unseen, reduction="sum"
+    )
+    return total / unseen.sum().clamp(min=1)

@@ -1,6 +1,7 @@
 """Gradient steps by Adam, or by Muon with Adam for what is not a hidden layer."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -9,9 +10,12 @@ from rummy500.env.engine.state import Array
 
 MUON_RATE = 10.0  # As a multiple of Adam's.
 _MOMENTUM = 0.95
-_SMALLEST_SIDE = 8  # Of a matrix for Muon. Output layers are narrower.
+_SMALLEST_SIDE = 8  # Of a matrix for Muon. The critic's and the belief's output layers are narrower.
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)  # From Keller Jordan's description of Muon.
 _NEWTON_SCHULZ_STEPS = 5
+# How the names of steps in autograd's graph begin.
+_PRODUCTS = ("Mm", "Addmm", "Bmm", "Baddbmm", "Mv", "Addmv", "Convolution")
+_LOOKUPS = ("Embedding", "Index", "Gather")
 
 
 def orthogonalised(matrices: Tensor) -> Tensor:
@@ -43,23 +47,59 @@ class Muon(torch.optim.Optimizer):
                 parameter.sub_(orthogonalised(parameter.grad.lerp(momentum, _MOMENTUM)), alpha=group["lr"])
 
 
-def _suits_muon(parameter: nn.Parameter) -> bool:
-    return parameter.ndim >= 2 and parameter.numel() > 0 and min(parameter.shape[-2:]) >= _SMALLEST_SIDE
+def _steps(start: Any, goes_past: Callable[[Any], bool]) -> Iterator[Any]:
+    """The steps in autograd's graph that lead to `start`, as far back as `goes_past` allows."""
+    seen = set()
+    waiting = [start]
+    while waiting:
+        step = waiting.pop()
+        if step is not None and step not in seen:
+            seen.add(step)
+            yield step
+            if goes_past(step):
+                waiting += [earlier for earlier, _ in step.next_functions]
+
+
+def _matrices_read(step: Any, kinds: tuple[str, ...]) -> set[Tensor]:
+    """If the step is of one of these kinds, the learnt matrices that it reads."""
+    if not step.name().startswith(kinds):
+        return set()
+    before = _steps(step, lambda each: each is step or not each.name().startswith(_PRODUCTS + _LOOKUPS))
+    return {each.variable for each in before if hasattr(each, "variable") and each.variable.ndim >= 2}
+
+
+def hidden_matrices(model: nn.Module, scores: Tensor) -> list[nn.Parameter]:
+    """The model's matrices, but for embeddings and output layers, which Muon does not suit.
+
+    A shape does not tell these apart, but the way to the scores does: an embedding is looked up, and an output layer
+    is multiplied with no other matrix after it.
+    """
+    others = {module.weight for module in model.modules() if isinstance(module, nn.Embedding | nn.EmbeddingBag)}
+    for step in _steps(scores.grad_fn, lambda _: True):
+        others |= _matrices_read(step, _LOOKUPS)
+    for step in _steps(scores.grad_fn, lambda each: not _matrices_read(each, _PRODUCTS)):
+        others |= _matrices_read(step, _PRODUCTS)
+    matrices = [each for each in model.parameters() if each.ndim >= 2 and each.numel() > 0 and each not in others]
+    return [matrix for matrix in matrices if min(matrix.shape[-2:]) >= _SMALLEST_SIDE]
 
 
 class Optimizer:
-    """Steps some of a model's parameters, which are named as in its weights."""
+    """Steps some of a model's parameters, which are named as in its weights. Muon takes those among `for_muon`."""
 
-    def __init__(self, parameters: dict[str, nn.Parameter], muon: bool, weight_decay: float = 0.0) -> None:
+    def __init__(
+        self, parameters: dict[str, nn.Parameter], for_muon: Sequence[nn.Parameter], weight_decay: float = 0.0
+    ) -> None:
         self.parameters = parameters
-        matrices = [parameter for parameter in parameters.values() if muon and _suits_muon(parameter)]
-        rest = [parameter for parameter in parameters.values() if not (muon and _suits_muon(parameter))]
+        self._for_muon = set(for_muon)
+        matrices = [parameter for parameter in parameters.values() if parameter in self._for_muon]
+        rest = [parameter for parameter in parameters.values() if parameter not in self._for_muon]
         self._parts: list[tuple[torch.optim.Optimizer, float]] = []  # Each with its multiple of the rate.
         if matrices:
             self._parts.append((Muon(matrices, weight_decay), MUON_RATE))
         if rest:
-            self._parts.append((torch.optim.Adam(rest, eps=1e-6, fused=True), 1.0))
-        self._states = {id(p): part.state[p] for part, _ in self._parts for p in part.param_groups[0]["params"]}
+            fused = all(parameter.is_contiguous() for parameter in rest)  # Fused steps ignore a tensor's strides.
+            self._parts.append((torch.optim.Adam(rest, eps=1e-6, fused=fused), 1.0))
+        self._states = {p: part.state[p] for part, _ in self._parts for p in part.param_groups[0]["params"]}
 
     def step(self, learning_rate: float) -> None:
         for part, multiple in self._parts:
@@ -73,11 +113,13 @@ class Optimizer:
         return {
             f"{name}/{part}": tensor.cpu().numpy().copy()
             for name, parameter in self.parameters.items()
-            for part, tensor in self._states[id(parameter)].items()
+            for part, tensor in self._states[parameter].items()
         }
 
     def load(self, state: Mapping[str, Array]) -> None:
+        """A stored run may hold Muon's momentum for an embedding or an output layer, where Adam starts afresh."""
         for key, array in state.items():
             name, _, part = key.rpartition("/")
-            if (parameter := self.parameters.get(name)) is not None:
-                self._states[id(parameter)][part] = torch.tensor(array, device=parameter.device)
+            parameter = self.parameters.get(name)
+            if parameter is not None and (part == "momentum") == (parameter in self._for_muon):
+                self._states[parameter][part] = torch.tensor(array, device=parameter.device)

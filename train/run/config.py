@@ -7,25 +7,22 @@ from typing import Any
 
 import tomli_w
 
+from rummy500.agents.features.versions import default_version
 from rummy500.agents.plugins import class_name, split_names
-from rummy500.agents.trained.weights import NETWORKS, PLAIN, Design
+from rummy500.agents.trained.weights import NETWORKS, PLAIN, Design, champion_weights
 from rummy500.env import Rules, Rummy500Error
 from rummy500.env.errors import shown, unknown
 from rummy500.env.support.files import with_field_names
 from rummy500.env.support.validation import validated
 from rummy500.train.learn.checked import LEARNERS
-from rummy500.train.settings import Settings
+from rummy500.train.settings import FORMAT_1_DEFAULTS, SETTINGS_FORMAT, SUITED_DEFAULTS, Settings
 
-SETTINGS_FORMAT = 2
 SELF, PAST = "self", "past"
 RULE_KEYS = ("rules", "players", "house")
 MAX_DECISIONS_AN_UPDATE = 2_000_000
 _MOVES_A_MINIBATCH = 16  # Fewer could leave one with no decision, as many moves are forced or others'.
 _SETTING_NAMES = [field.name for field in dataclasses.fields(Settings)]
 _LARGEST_SHARE = 1e6
-
-# What a file of format 1 means where it is silent.
-_FORMAT_1 = {"optimizer": "adam", "features": 1, "belief": False, "gae_lambda": 0.9}
 
 
 @dataclass(frozen=True)
@@ -43,9 +40,13 @@ class Config:
     def opponents(self) -> dict[str, float]:
         return opponent_shares(self.settings.opponents)
 
+    @property
+    def rules_text(self) -> str:
+        return "; ".join(map(str, self.tables))
+
     def to_dict(self) -> dict[str, Any]:
         tables = [rules.to_dict() | {"share": share} for rules, share in zip(self.tables, self.shares, strict=True)]
-        return {"format": SETTINGS_FORMAT, **dataclasses.asdict(self.settings), "tables": tables}
+        return {"format": SETTINGS_FORMAT, **_one_length(dataclasses.asdict(self.settings)), "tables": tables}
 
     def to_toml(self) -> str:
         return tomli_w.dumps(self.to_dict())
@@ -61,33 +62,45 @@ def opponent_shares(text: str) -> dict[str, float]:
     return shares
 
 
+def _one_length(values: Mapping[str, Any]) -> dict[str, Any]:
+    """With only the one of `minutes` and `decisions` that counts, so that a user who edits it is obeyed."""
+    unused = "minutes" if values.get("decisions") else "decisions"
+    return {key: value for key, value in values.items() if key != unused}
+
+
+def upgraded(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """Settings of any format as those of today's, without the key `format`."""
+    values = dict(stored)
+    version = values.pop("format", SETTINGS_FORMAT)
+    if version not in range(1, SETTINGS_FORMAT + 1):
+        raise Rummy500Error(f"These settings have format {shown(version)}, not {SETTINGS_FORMAT}. Upgrade rummy500.")
+    if version == SETTINGS_FORMAT:
+        return values
+    values = _one_length(FORMAT_1_DEFAULTS | values if version == 1 else values)
+    if values.get("learner") == "dmc":
+        values.pop("gae_lambda", None)  # It was stored, but never used.
+    if values.get("init") == "champion":  # The version was not stored, but only one has the run's depth.
+        first = values.get("depth", Settings.depth) == champion_weights("champion-v1").design.depth
+        values["init"] = "champion-v1" if first else "champion-v2"
+    return values
+
+
 def make_config(values: Mapping[str, Any]) -> Config:
     """From settings, and either `rules`, `players` and `house`, or a list of `tables`."""
-    values = dict(values)
-    version = values.pop("format", SETTINGS_FORMAT)
-    if version not in (1, SETTINGS_FORMAT):
-        raise Rummy500Error(f"These settings have format {shown(version)}, not {SETTINGS_FORMAT}. Upgrade rummy500.")
-    tables = _tables(values)
+    values = upgraded(values)
+    tables, shares = zip(*_tables(values), strict=True)
     for key in values:
         if key not in _SETTING_NAMES:
             raise Rummy500Error(unknown("setting", key, (*_SETTING_NAMES, *RULE_KEYS, "tables")))
-    settings = validated(Settings, _FORMAT_1 | values if version == 1 else values)
-    settings = dataclasses.replace(
-        settings,
-        network=_own_or_class("network", settings.network, NETWORKS),
-        learner=_own_or_class("learner", settings.learner, LEARNERS),
-    )
-    config = Config(_with_suited_defaults(settings, values), *zip(*tables, strict=True))
+    given = validated(Settings, values)
+    network = _own_or_class("network", given.network, NETWORKS)
+    learner = _own_or_class("learner", given.learner, LEARNERS)
+    defaults = {"features": default_version(*tables)} | SUITED_DEFAULTS.get(network, {})
+    defaults |= SUITED_DEFAULTS.get(learner, {})
+    settings = validated(Settings, defaults | values | {"network": network, "learner": learner})
+    config = Config(settings, tables, shares)
     _check_together(config)
     return config
-
-
-def _with_suited_defaults(settings: Settings, given: Collection[str]) -> Settings:
-    if settings.network == PLAIN and "belief" not in given:
-        settings = dataclasses.replace(settings, belief=False)
-    if settings.learner == "dmc" and "optimizer" not in given:
-        settings = dataclasses.replace(settings, optimizer="adam")  # With Muon it often learns nothing.
-    return settings
 
 
 def _own_or_class(what: str, name: str, ours: Collection[str]) -> str:
@@ -109,9 +122,18 @@ def _share(what: str, value: Any) -> float:
 
 
 def rule_fields(what: str, value: Any) -> dict[str, Any]:
-    if not isinstance(value, dict):
+    if not isinstance(value, Mapping):
         raise Rummy500Error(f"{what} must be a table of rule fields, not {shown(value)}.")
-    return with_field_names(value, what)
+    return with_field_names({str(key): field for key, field in value.items()}, what)
+
+
+def changed_fields(values: Mapping[str, Any]) -> dict[str, Any]:
+    """The rule fields that `players` and `house` name."""
+    fields = rule_fields("house", values.get("house", {}))
+    players = values.get("players")
+    if players is not None and fields.setdefault("players", players) != players:
+        raise Rummy500Error(f"players is {players}, but house has players={fields['players']}. Give only one of them.")
+    return fields
 
 
 def _tables(values: dict[str, Any]) -> list[tuple[Rules, float]]:
@@ -119,8 +141,7 @@ def _tables(values: dict[str, Any]) -> list[tuple[Rules, float]]:
     given = {key: values.pop(key) for key in RULE_KEYS if key in values}
     listed = values.pop("tables", None)
     if listed is None:
-        house = {"players": given.get("players")} | rule_fields("house", given.get("house", {}))
-        return [(Rules.load(given.get("rules", "danish"), **house), 1.0)]
+        return [(Rules.load(given.get("rules", "danish"), **changed_fields(given)), 1.0)]
     if given or not isinstance(listed, list) or not listed:
         raise Rummy500Error("Give either rules, players and house, or one or more [[tables]], but not both.")
     tables = [rule_fields("Each of tables", table) for table in listed]

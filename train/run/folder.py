@@ -25,8 +25,8 @@ def claimed(folder: Path, resume: bool) -> Iterator[None]:
     """Hold the folder against other trainers. A new run gets it only if it is empty."""
     lock = filelock.FileLock(folder / _LOCK, timeout=0)
     try:
-        if resume and not _holds_run(folder):
-            fix = "Give its --seeds again" if _holds_seeds(folder) else "Check --out, or leave out --resume"
+        if resume and not holds_run(folder):
+            fix = "Give its --seeds again" if seeds_in(folder) else "Check --out, or leave out --resume"
             raise Rummy500Error(f"{folder} holds no {CHECKPOINT} to resume. {fix}.")
         if not resume:
             folder.mkdir(parents=True, exist_ok=True)
@@ -45,18 +45,20 @@ def claimed(folder: Path, resume: bool) -> Iterator[None]:
 
 
 def require_empty(folder: Path) -> None:
-    if _holds_run(folder) or _holds_seeds(folder):
+    if holds_run(folder) or seeds_in(folder):
         raise Rummy500Error(f"{folder} already holds a run. Add --resume to go on with it, or choose another --out.")
     if any(path.name != _LOCK and not path.match(".*.partial") for path in folder.iterdir()):
         raise Rummy500Error(f"{folder} is not empty. Choose another --out.")
 
 
-def _holds_run(folder: Path) -> bool:
+def holds_run(folder: Path) -> bool:
     return (folder / CHECKPOINT).exists()
 
 
-def _holds_seeds(folder: Path) -> bool:
-    return any(folder.glob(f"seed-*/{CHECKPOINT}"))
+def seeds_in(folder: Path) -> list[int]:
+    """The seeds whose runs have begun in this folder."""
+    numbers = (path.parent.name.removeprefix("seed-") for path in folder.glob(f"seed-*/{CHECKPOINT}"))
+    return sorted(int(number) for number in numbers if number.isdecimal())
 
 
 def read_checkpoint(folder: Path) -> Checkpoint:

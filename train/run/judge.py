@@ -27,8 +27,10 @@ class Judge:
     def play(self, weights: Weights, matches: int, seed: int, opponent: str | None = None) -> Result:
         agent = agent_of(weights, self._code)
         other = self._code.agent(opponent or self._config.settings.judge.strip())
-        contests = contests_against(agent, [other], self._config.tables[0], matches, seed, network=self._code.network)
-        return play_contests(contests, self._threads, progress=False)[0]
+        rules = self._config.tables[0]
+        with self._code.seeded(self._config, seed):
+            contests = contests_against(agent, [other], rules, matches, seed, network=self._code.network)
+            return play_contests(contests, self._threads, progress=False)[0]
 
     def measure(self, state: Checkpoint) -> None:
         """Add a point to the curve. If this is interrupted, the checkpoint is as it was."""

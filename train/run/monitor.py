@@ -14,7 +14,6 @@ from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.record_writer import RecordWriter
 
 from rummy500.agents.names import path_name
-from rummy500.env import Rules
 from rummy500.train.run.checkpoint import Checkpoint
 from rummy500.train.run.folder import CURVE
 from rummy500.train.run.user_code import flags_for, names_of_code
@@ -23,14 +22,6 @@ from rummy500.train.run.user_code import flags_for, names_of_code
 def as_argument(folder: Path) -> str:
     name = path_name(folder)
     return subprocess.list2cmdline([name]) if os.name == "nt" else shlex.quote(name)
-
-
-def _rule_flags(rules: Rules) -> str:
-    """The flags that choose these rules, each after a space."""
-    usual = Rules()
-    flags = f" --rules {rules.name}" * (rules.name != usual.name)
-    flags += f" --players {rules.players}" * (rules.players != usual.players)
-    return flags + "".join(f" --house {key}={str(value).lower()}" for key, value in rules.house.items())
 
 
 class Monitor:
@@ -48,12 +39,17 @@ class Monitor:
         )
         self.bar = Progress(*columns, console=self._console, transient=True, disable=not self._console.is_terminal)
         self._task = self.bar.add_task("Training", total=1)
+        self._timed_decisions = 0
+        self._timed_seconds = 0.0
 
     def say(self, text: str) -> None:
         self._console.print(text, soft_wrap=True)
 
     def say_started(self) -> None:
-        self.say(f"Training. The curve goes to {self._folder / CURVE}. Ctrl-C saves and stops.")
+        config = self._state.config
+        start = f" from the weights of {config.settings.init}" if config.settings.init else ""
+        self.say(f"Training{start} on {config.rules_text}.")
+        self.say(f"The curve goes to {self._folder / CURVE}. Ctrl-C saves and stops.")
 
     def say_stopped(self) -> None:
         config = self._state.config
@@ -62,27 +58,35 @@ class Monitor:
 
     def say_finished(self) -> None:
         config = self._state.config
-        flags = flags_for(config, ["network"] * config.design.custom) + _rule_flags(config.tables[0])
+        flags = flags_for(config, ["network"] * config.design.custom)
         self.say(f"Saved. Measure it with: rummy500 eval {as_argument(self._folder)}{flags}")
 
     def say_already_finished(self) -> None:
         self.say(f"The run in {self._folder} is finished. Give a larger --minutes or --decisions to go on.")
 
-    def updated(self, losses: dict[str, float]) -> None:
+    def updated(self, losses: dict[str, float], decisions: int, seconds: float) -> None:
+        """An update that was not timed took no `seconds`."""
+        if seconds:
+            self._timed_decisions += decisions
+            self._timed_seconds += seconds
         self.bar.update(self._task, completed=self._state.progress)
         self._write({f"loss/{name}": value for name, value in losses.items()})
 
     def measured(self) -> None:
         state = self._state
         entry = self._state.history[-1]
-        speed = state.decisions / max(state.seconds, 1e-9)
         result = f"wins {entry['win_rate']:.1%} against {state.config.settings.judge}"
+        scalars = {"judge/win_rate": entry["win_rate"]}
+        speed = ""
+        if self._timed_seconds:
+            scalars["speed/decisions_a_second"] = self._timed_decisions / self._timed_seconds
+            speed = f"{scalars['speed/decisions_a_second']:,.0f} a second"
         self.bar.update(self._task, description=f"Training: {result}")
         self.say(
-            f"{state.seconds / 60:6.1f} min  {state.decisions / 1e6:7.2f} M decisions  {speed:7,.0f} a second  "
+            f"{state.seconds / 60:6.1f} min  {state.decisions / 1e6:7.2f} M decisions  {speed:>16}  "
             f"{result} ({entry['low']:.0%} to {entry['high']:.0%})"
         )
-        self._write({"judge/win_rate": entry["win_rate"], "speed/decisions_a_second": speed})
+        self._write(scalars)
 
     def _write(self, scalars: dict[str, float]) -> None:
         # TensorBoard's own writer works on a thread, where a full disk ends in a traceback or a hang.

@@ -16,12 +16,12 @@ from rummy500.train.run.checkpoint import Checkpoint
 from rummy500.train.run.curves import Curve, csv_text, mean_curve, seeds_png
 from rummy500.train.run.judge import PLAY_OFF_FACTOR, SUMMARY_DEALS, Judge, judge_seed
 from rummy500.train.run.monitor import as_argument
-from rummy500.train.run.trainer import Context, run_training
+from rummy500.train.run.trainer import Context, train_run
 
 MAX_SEEDS = 100
 
 
-def checked_seeds(seeds: object) -> list[int]:
+def _checked_seeds(seeds: object) -> list[int]:
     """From a list, or from text like 1,2,3."""
     if isinstance(seeds, str):
         seeds = [int(word) if word.isdecimal() else word for word in seeds.replace(",", " ").split()]
@@ -32,29 +32,39 @@ def checked_seeds(seeds: object) -> list[int]:
     return checked
 
 
-def run_seeds(folder: Path, values: Mapping[str, Any], seeds: list[int], resume: bool, context: Context) -> Curve:
+def train_seeds(folder: Path, values: Mapping[str, Any], resume: bool, context: Context) -> Curve:
     """Returns all the curves' points, each with its `seed`."""
-    context = context._replace(again=f"--out {as_argument(folder)} --seeds {','.join(map(str, seeds))}")
-    folders = [folder / f"seed-{seed}" for seed in seeds]
-    begun = context.group.from_leader(lambda: _begun(folder, folders, resume))
+    values = dict(values)
+    seeds = _checked_seeds(values.pop("seeds"))
+    context = context._replace(again=f"--out {as_argument(folder)} --seeds {_listed(seeds)}")
+    begun = context.group.from_leader(lambda: _begun(folder, seeds, resume))
     states: dict[int, Checkpoint] = {}
-    for seed, own, resumes in sorted(zip(seeds, folders, begun, strict=True), key=lambda run: not run[2]):
+    for seed, resumes in sorted(zip(seeds, begun, strict=True), key=lambda run: not run[1]):
         # The runs that have begun come first, so that the others can take their settings.
         settings = values if resumes or not states else next(iter(states.values())).config.to_dict()
-        states[seed] = run_training(own, {**settings, "seed": seed}, bool(resumes), context)
+        states[seed] = train_run(folder / f"seed-{seed}", {**settings, "seed": seed}, bool(resumes), context)
     states = {seed: states[seed] for seed in seeds}
     context.group.from_leader(lambda: _summarise(folder, states, context))
     return _points(states)
 
 
-def _begun(folder: Path, folders: list[Path], resume: bool) -> bytes:
+def _listed(seeds: Iterable[int]) -> str:
+    return ",".join(map(str, seeds))
+
+
+def _begun(folder: Path, seeds: list[int], resume: bool) -> bytes:
     """For each seed, whether its run has a checkpoint."""
-    begun = bytes((own / run_folder.CHECKPOINT).exists() for own in folders)
-    if resume and not any(begun):
-        raise Rummy500Error(f"{folder} holds no run with these seeds to resume. Check --out, or leave out --resume.")
+    found = run_folder.seeds_in(folder)
     if not resume and folder.is_dir():
         run_folder.require_empty(folder)
-    return begun
+    if resume and not found:
+        raise Rummy500Error(f"{folder} holds no run with these seeds to resume. Check --out, or leave out --resume.")
+    if not set(found) <= set(seeds):
+        raise Rummy500Error(
+            f"{folder} holds the seeds {_listed(found)}, but --seeds gives {_listed(seeds)}. Give them all, "
+            f"or resume one alone with --out {as_argument(folder / f'seed-{found[0]}')}."
+        )
+    return bytes(seed in found for seed in seeds)
 
 
 def _points(states: dict[int, Checkpoint]) -> Curve:

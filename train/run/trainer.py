@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,14 +10,14 @@ import torch
 
 from rummy500.agents.nets.tensor_file import checksum
 from rummy500.env import Rummy500Error
+from rummy500.train.learn.devices import choose_device, torch_for_training
 from rummy500.train.run import folder as run_folder
 from rummy500.train.run.checkpoint import Checkpoint
-from rummy500.train.run.config import make_config
 from rummy500.train.run.group import Group
 from rummy500.train.run.judge import Judge
 from rummy500.train.run.memory import check_memory, explained_shortage
 from rummy500.train.run.monitor import Monitor
-from rummy500.train.run.overrides import resumed
+from rummy500.train.run.sources import new_config, resumed_config
 from rummy500.train.run.start import first_checkpoint
 from rummy500.train.run.update import Updater
 from rummy500.train.run.user_code import UserCode
@@ -37,31 +37,36 @@ class Context(NamedTuple):
     again: str = ""  # The flags that resume the run, if they are not those of its own folder.
 
 
-def run_training(folder: Path, values: Mapping[str, Any], resume: bool, context: Context) -> Checkpoint:
+@contextlib.contextmanager
+def open_context(code: UserCode, device: str, threads: int | None, quiet: bool) -> Iterator[Context]:
+    with torch_for_training(threads) as count, contextlib.closing(Group()) as group:
+        yield Context(code, group, choose_device(device), count, quiet)
+
+
+def train_run(folder: Path, values: Mapping[str, Any], resume: bool, context: Context) -> Checkpoint:
     """Train until the run's length is reached. A signal saves the run and raises `TrainingInterrupted`."""
     group = context.group
     with contextlib.ExitStack() as held, explained_shortage():
         if group.size == 1:
             state = _open(folder, values, resume, context, held)
         else:
-            state = Checkpoint.from_bytes(
-                group.from_leader(lambda: _open(folder, values, resume, context, held).to_bytes())
-            )
-        context.code.check_given(state.config)
-        _Run(folder, state, context).run()
+            sent = group.from_leader(lambda: _open(folder, values, resume, context, held).to_bytes())
+            state = Checkpoint.from_bytes(sent)
+            context.code.check_given(state.config)
+        Trainer(folder, state, context).train()
         return state
 
 
 def _open(
     folder: Path, values: Mapping[str, Any], resume: bool, context: Context, held: contextlib.ExitStack
 ) -> Checkpoint:
-    """Claim the folder for as long as `held` lasts."""
+    """The checkpoint to go on from. The folder is claimed for as long as `held` lasts."""
     if resume:
         held.enter_context(run_folder.claimed(folder, resume=True))
         state = run_folder.read_checkpoint(folder)
-        state.config = config = resumed(state.config, values)
+        state.config = config = resumed_config(state.config, values)
     else:
-        config = make_config(values)
+        config = new_config(values)
     context.code.check_given(config)
     check_memory(config, context.device)
     if not resume:
@@ -70,7 +75,7 @@ def _open(
     return state
 
 
-class _Run:
+class Trainer:
     def __init__(self, folder: Path, state: Checkpoint, context: Context) -> None:
         self._folder = folder
         self._state = state
@@ -79,8 +84,10 @@ class _Run:
         self._monitor = Monitor(folder, state, context.quiet or not context.group.leads, context.again)
         self._judge = Judge(state.config, context.code, context.threads)
         self._updater = Updater(state, context.code, context.group, context.device, context.threads, self._stop)
+        self._clock: float | None = None  # When the run's seconds were last counted.
+        self._plan_next_save()
 
-    def run(self) -> None:
+    def train(self) -> None:
         state = self._state
         with self._stop.listening(), contextlib.closing(self._updater):
             self._group.from_leader(self._save)
@@ -90,46 +97,48 @@ class _Run:
                 return
             with self._monitor.bar:
                 self._monitor.say_started()
-                stopped = self._train()
-            if stopped:
+                finished = stopped = False
+                while not (finished or stopped):
+                    stopped = state.progress < 1 and self._update()
+                    if stopped or state.progress >= self._save_at_progress or state.seconds >= self._save_at_seconds:
+                        finished, stopped = self._checkpoint()
+            if not finished:
                 self._monitor.say_stopped()
                 raise TrainingInterrupted(self._stop.signal, state.history)
             self._monitor.say_finished()
 
-    def _train(self) -> bool:
-        """True if a signal stopped it."""
-        state = self._state
-        clock = None  # The first update, which may have to compile, is not counted.
-        while True:
-            clock = self._update_until_due(clock)
-            self._updater.sync()
-            self._require_equal_weights()
-            self._group.from_leader(self._save_and_measure)
-            finished, stopped = self._group.total(self._group.leads and state.finished, self._stop.event.is_set())
-            if finished or stopped:
-                return not finished
-            if len(state.history) <= 1:  # Nor is the first measurement.
-                clock = time.monotonic()
-
-    def _update_until_due(self, clock: float | None) -> float | None:
-        """Update until it is time to save. Takes and returns the time up to which the run's seconds are counted."""
+    def _update(self) -> bool:
+        """True if a signal asks the run to stop. The first update may have to compile, so it is not timed."""
         state = self._state
         group = self._group
-        save_at = state.seconds + state.config.settings.save_seconds
-        measure_at = min(state.progress + 1 / _MEASUREMENTS, 1)
-        while state.progress < measure_at:
-            losses = self._updater.update()
-            now = time.monotonic()
-            passed, stopped = group.total(group.leads * (now - (clock or now)), self._stop.event.is_set())
-            state.seconds += passed
-            clock = now
-            if stopped:
-                self._stop.event.set()
-            elif group.leads:
-                self._monitor.updated(losses)
-            if stopped or state.seconds >= save_at:
-                break
-        return clock
+        decisions = state.decisions
+        losses = self._updater.update()
+        now = time.monotonic()
+        seconds, stopped = group.total(group.leads * (now - (self._clock or now)), self._stop.event.is_set())
+        state.seconds += seconds
+        self._clock = now
+        if stopped:
+            self._stop.event.set()
+        elif group.leads:
+            self._monitor.updated(losses, state.decisions - decisions, seconds)
+        return bool(stopped)
+
+    def _checkpoint(self) -> tuple[bool, bool]:
+        """Save and measure. Returns whether the run has finished, and whether a signal asks it to stop."""
+        state = self._state
+        self._updater.sync()
+        self._require_equal_weights()
+        self._group.from_leader(self._save_and_measure)
+        self._plan_next_save()
+        if len(state.history) <= 1:  # The first measurement may have to compile too.
+            self._clock = time.monotonic()
+        finished, stopped = self._group.total(self._group.leads and state.finished, self._stop.event.is_set())
+        return bool(finished), bool(stopped)
+
+    def _plan_next_save(self) -> None:
+        state = self._state
+        self._save_at_seconds = state.seconds + state.config.settings.save_seconds
+        self._save_at_progress = min(state.progress + 1 / _MEASUREMENTS, 1)
 
     def _require_equal_weights(self) -> None:
         own = checksum(self._state.weights.tensors).encode()

@@ -1,9 +1,7 @@
 """One update: play, then take gradient steps on what was played."""
 
-import contextlib
 import functools
 import math
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -16,10 +14,10 @@ from rummy500.agents.trained.torch_policy import users_policy
 from rummy500.agents.trained.weights import Weights
 from rummy500.env import Rummy500Error
 from rummy500.eval.arena.seating import seated
-from rummy500.train.collect.games import Opponent, TrainingGames
+from rummy500.train.collect.games import Opponent, TrainingGames, shards
 from rummy500.train.collect.selfplay import Collector, Experience, interleaved
-from rummy500.train.collect.shares import shards
 from rummy500.train.learn.checked import CheckedLearner
+from rummy500.train.learn.devices import use_threads
 from rummy500.train.learn.fitting import Fitter
 from rummy500.train.learn.model import Model
 from rummy500.train.run.checkpoint import Checkpoint
@@ -64,18 +62,20 @@ class Updater:
         self._group = group
         self._stop = stop
         rng = self._rng()
-        with self._torch_seeded(rng):
-            self.model = Model(state.config.design, state.config.tables, code.network)
-        self.model.load(state.weights)
-        self.model.move_to(device)
-        self._learner = CheckedLearner(self._settings, code.learner)
-        self._fitter = Fitter(self.model, self._learner, self._settings, group.average_gradients, self._may_cut_short)
-        self._fitter.load_optimizer_state(state.optimizer)
-        self._opponents = load_opponents(state.config, code, int(rng.integers(_SEED_LIMIT)))
+        seed = int(rng.integers(2**63))
+        with code.seeded(state.config, seed):
+            self.model = Model(state.config.design, state.config.tables, code.network, seed)
+            self.model.load(state.weights)
+            self.model.move_to(device)
+            self._learner = CheckedLearner(self._settings, code.learner)
+            average = group.average_gradients
+            self._fitter = Fitter(self.model, self._learner, self._settings, average, self._may_cut_short)
+            self._fitter.load_optimizer_state(state.optimizer)
+            self._opponents = load_opponents(state.config, code, int(rng.integers(_SEED_LIMIT)))
         if PAST in state.config.opponents:
             self._opponents[PAST] = Adapter(agent_of(state.weights, code))
         self._threads = threads
-        self._pool = ThreadPoolExecutor(threads, "rummy500-train")
+        self._pool = ThreadPoolExecutor(threads, "rummy500-train", use_threads, (max(threads // 2, 1),))
         self._collectors = self._make_collectors(rng)
 
     @property
@@ -116,7 +116,7 @@ class Updater:
         state = self.state
         rng = self._rng()
         experience = Experience([], [])
-        with self._torch_seeded(rng):
+        with self._code.seeded(state.config, int(rng.integers(2**63))):
             self._choose_past_self(rng)
             with self._stop.interruptible():
                 experience = self._collect(rng)
@@ -133,13 +133,6 @@ class Updater:
 
     def _rng(self) -> np.random.Generator:
         return np.random.default_rng([self._settings.seed, self._group.rank, self.state.updates])
-
-    @contextlib.contextmanager
-    def _torch_seeded(self, rng: np.random.Generator) -> Iterator[None]:
-        """For a user's dropout and the like. The caller's own random numbers are left as they were."""
-        with torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(int(rng.integers(2**63)))
-            yield
 
     def _may_cut_short(self) -> bool:
         """Several processes must take the same number of steps."""
@@ -161,7 +154,7 @@ class Updater:
         state = self.state
         rate = self._settings.learning_rate * (1 - (1 - _FINAL_RATE) * state.progress)
         rate *= min((state.updates + 1) / _WARM_UPDATES, 1)
-        torch.set_num_threads(self._threads // 2 if self._fits_on_threads else self._threads)
+        use_threads(self._threads // 2 if self._fits_on_threads else self._threads)
         losses = self._fitter.fit(experience, rate, state.progress, rng, self._pool if self._fits_on_threads else None)
         whole = all(parameter.isfinite().all() for parameter in self.model.parameters())
         if self._group.total(not whole or not math.isfinite(sum(losses.values())))[0]:

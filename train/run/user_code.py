@@ -1,14 +1,18 @@
 """The user's own classes and agents in a run. Files hold only their names, and a name in a file is never imported."""
 
+import contextlib
 import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import torch
+
 from rummy500.agents.interface import BuiltInAgent, is_agent
 from rummy500.agents.names import names_a_class, path_name, warn_if_a_run
 from rummy500.agents.plugins import Plugin, class_name, name_of_class, shown_class
+from rummy500.agents.trained.torch_policy import drawing_from
 from rummy500.env.errors import Rummy500Error
 from rummy500.eval.arena.seating import AgentLike, name_of
 from rummy500.train.run.config import PAST, SELF, Config, opponent_shares
@@ -28,6 +32,7 @@ class UserCode:
 
     def named(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """The settings that the user gave, with names in place of the classes and agents, which are kept here."""
+        given = {key: value for key, value in given.items() if value is not None}
         named = dict(given)
         for key in ("network", "learner"):
             if key in given and (not isinstance(given[key], str) or class_name(given[key])):
@@ -49,6 +54,10 @@ class UserCode:
                 "The settings name code of your own, and a file never makes us import code. Name it again: "
                 f"add{flags_for(config, missing)}, or the same keywords in Python."
             )
+
+    def seeded(self, config: Config, seed: int) -> contextlib.AbstractContextManager[None]:
+        """Seeds torch for a user's dropout and the like. Our own code never draws from torch's shared generator."""
+        return drawing_from(torch.Generator().manual_seed(seed)) if names_of_code(config) else contextlib.nullcontext()
 
     def _has(self, key: str, name: str) -> bool:
         return getattr(self, key) is not None if key in ("network", "learner") else name in self.agents

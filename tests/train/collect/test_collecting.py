@@ -9,10 +9,9 @@ from rummy500.agents.trained.chance import chances_from_scores
 from rummy500.agents.trained.weights import CHANCE_SCALE, CHANCE_VALUE
 from rummy500.env import Rules
 from rummy500.train.collect.batch import join, select, split_evenly
-from rummy500.train.collect.games import Opponent, TrainingGames
+from rummy500.train.collect.games import Opponent, TrainingGames, shards
 from rummy500.train.collect.returns import lambda_returns
 from rummy500.train.collect.selfplay import Collector
-from rummy500.train.collect.shares import shards
 from rummy500.train.settings import Settings
 
 

@@ -11,8 +11,8 @@ from rummy500.env import Rules
 from rummy500.env.engine.cards import JOKER
 from rummy500.eval import evaluate
 from rummy500.train import train
-from rummy500.train.learn.belief import belief_logits, belief_loss
 from rummy500.train.learn.model import Model
+from rummy500.train.learn.networks import belief_logits, belief_loss
 from rummy500.train.learn.optimizers import Muon, orthogonalised
 
 QUICK = {"games": 256, "judge": "random", "judge_matches": 8, "quiet": True, "threads": 1}

@@ -2,7 +2,9 @@
 
 import contextlib
 import os
+import pickle
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -11,6 +13,7 @@ from pathlib import Path
 
 import pytest
 import torch
+from selfplay import wait_for
 
 from rummy500.env import Rummy500Error
 from rummy500.train import TrainingInterrupted, train
@@ -34,8 +37,7 @@ def test_a_signal_stops_an_agent_that_hangs_and_the_run_is_saved(tmp_path, slow,
     with subprocess.Popen(
         [*command, f"--{slow}=own_code:Hangs"], cwd=tmp_path, env=variables, stderr=subprocess.PIPE, text=True
     ) as process:
-        while not (tmp_path / "asked").exists() and process.poll() is None:
-            time.sleep(0.05)
+        wait_for(tmp_path / "asked", process)
         saved_before = read_checkpoint(tmp_path / "run").updates
         for number in signals:
             process.send_signal(number)
@@ -60,6 +62,7 @@ def test_python_learns_of_ctrl_c_and_the_last_measurement_is_made_up_for(tmp_pat
     with pytest.raises(TrainingInterrupted) as caught:
         train(tmp_path, **TINY, **settings, decisions=1, house={"max_rounds": 1})
     assert (caught.value.signal, caught.value.curve) == (signal.SIGINT, [])
+    assert pickle.loads(pickle.dumps(caught.value)).signal == signal.SIGINT
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
     assert len(train(tmp_path, resume=True, **settings)) == read_checkpoint(tmp_path).updates == 1
 
@@ -135,15 +138,15 @@ def test_the_other_ranks_wait_for_a_slow_leader(monkeypatch):
     leader_takes = timedelta(hours=5)
     sent = iter([torch.tensor(3), torch.tensor(list(b"+ok"), dtype=torch.uint8)])
 
-    def broadcast(tensor, source, timeout=torch.distributed.default_pg_timeout):
-        if tensor.ndim == 0 and timeout < leader_takes:
+    def broadcast(tensor, source, group):
+        if tensor.ndim == 0 and group < leader_takes:
             raise RuntimeError("Timed out")
         tensor.copy_(next(sent))
 
     monkeypatch.setenv("WORLD_SIZE", "2")
     monkeypatch.setenv("RANK", "1")
     monkeypatch.setattr(group.dist, "init_process_group", lambda backend: None)
-    monkeypatch.setattr(group.dist, "new_group", lambda timeout: timeout)
+    monkeypatch.setattr(group.dist, "new_group", lambda backend, timeout=torch.distributed.default_pg_timeout: timeout)
     monkeypatch.setattr(group.dist, "broadcast", broadcast)
     assert group.Group().from_leader(lambda: b"only the leader works") == b"ok"
 
@@ -156,3 +159,44 @@ def test_a_rank_that_cannot_join_names_the_variable_to_set(monkeypatch):
     monkeypatch.setattr(group.dist, "init_process_group", fail)
     with pytest.raises(Rummy500Error, match="GLOO_SOCKET_IFNAME"):
         group.Group()
+
+
+def test_a_rank_without_a_world_trains_alone(tmp_path, monkeypatch):
+    monkeypatch.setenv("RANK", "1")
+    monkeypatch.setenv("WORLD_SIZE", "")
+    assert train(tmp_path, **TINY, decisions=1, quiet=True)[-1]["decisions"] > 0
+
+
+@pytest.mark.parametrize(
+    ("size", "rank", "named"), [("two", "0", "WORLD_SIZE"), ("0", "0", "WORLD_SIZE"), ("2", "2", "RANK")]
+)
+def test_a_bad_number_from_the_launcher_is_named(monkeypatch, size, rank, named):
+    monkeypatch.setenv("WORLD_SIZE", size)
+    monkeypatch.setenv("RANK", rank)
+    with pytest.raises(Rummy500Error, match=f"The variable {named} must be"):
+        group.Group()
+
+
+MANY_CALLS = f"""
+from rummy500.train import train
+for seed in range(8):
+    train(f"run-{{seed}}", **{TINY}, network="plain", decisions=1, seed=seed, judge="random", quiet=True)
+"""
+
+
+@posix_only
+@pytest.mark.slow
+def test_a_script_under_torchrun_can_train_many_times(tmp_path):
+    (tmp_path / "sweep.py").write_text(MANY_CALLS)
+    launch = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--nproc-per-node=2"]
+    variables = os.environ | {"GLOO_SOCKET_IFNAME": socket.if_nameindex()[0][1], "OMP_NUM_THREADS": "1"}
+    subprocess.run(
+        [*launch, "--local-addr=127.0.0.1", "sweep.py"], cwd=tmp_path, env=variables, check=True, timeout=300
+    )
+    assert [read_checkpoint(tmp_path / f"run-{seed}").updates for seed in range(8)] == [1] * 8
+
+
+def test_a_very_short_run_reports_no_speed(tmp_path, capsys):
+    train(tmp_path, **TINY, decisions=1)
+    said = capsys.readouterr().err
+    assert "M decisions" in said and "a second" not in said

@@ -10,18 +10,17 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 from click.testing import CliRunner
+from selfplay import wait_for
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from rummy500.agents import load_agent
 from rummy500.agents.nets.tensor_file import checksum
-from rummy500.agents.trained.weights import CHAMPIONS, champion_weights
 from rummy500.cli.main import rummy500
 from rummy500.env import Rules, Rummy500Error
 from rummy500.env.support.files import read_settings
@@ -29,7 +28,6 @@ from rummy500.train import train
 from rummy500.train.run import folder as run_folder
 from rummy500.train.run.config import make_config
 from rummy500.train.run.group import Group
-from rummy500.train.run.start import first_checkpoint
 from rummy500.train.run.update import Updater
 from rummy500.train.run.user_code import UserCode
 from rummy500.train.stopping import StopRequest
@@ -131,8 +129,8 @@ def test_a_run_resumes_with_only_some_of_its_own_flags(run, flags):
     ("arguments", "message"),
     [
         ([], "already holds a run"),
-        (["--resume", "--width", "9"], "keeps its width"),
-        (["--resume", "--rules", "pagat"], "keeps its rules"),
+        (["--resume", "--width", "9"], "keeps its width (8), and cannot take 9"),
+        (["--resume", "--rules", "pagat"], "keeps its rules (danish, 3 players, wrap=true), and cannot take pagat"),
         (["--resume", "--players", "2"], "keeps its rules"),
         (["--resume", "--house", "wrap=no"], "keeps its rules"),
         (["--resume", "--minutes", "-1"], "minutes must be a number from"),
@@ -151,13 +149,6 @@ def test_other_files_and_other_trainers_are_left_alone(run, tmp_path):
         train(run, resume=True)
 
 
-@pytest.mark.parametrize("version", CHAMPIONS)
-def test_a_run_starts_from_the_champion_that_has_its_shape(version):
-    weights = champion_weights(version)
-    config = make_config(dataclasses.asdict(weights.design) | {"init": "champion"})
-    assert checksum(first_checkpoint(config, UserCode()).weights.tensors) == checksum(weights.tensors)
-
-
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
@@ -168,12 +159,12 @@ def test_a_run_starts_from_the_champion_that_has_its_shape(version):
         ({"opponents": "svear"}, "Did you mean 'svaer'"),
         ({"judge": "nobody"}, "Unknown agent"),
         ({"judge": str(ROOT / "tests/data/formats/weights-1-plain.safetensors"), "players": 5}, "cannot play with 5"),
-        ({"init": "champion"}, "another shape"),
+        ({"init": "champion"}, "champion-v2 has --width .*the settings say 8"),
         ({"network": "plain", "belief": True}, "no belief"),
         ({"network": "plain", "learner": "rollouts"}, "cannot learn by rollouts"),
         ({"tables": [{"players": 9}]}, "players must be"),
         ({"minibatches": 4000}, "fewer minibatches"),
-        ({"format": 3}, "Upgrade"),
+        ({"format": 4}, "Upgrade"),
         ({"resume": True}, "to resume"),
     ],
 )
@@ -257,8 +248,7 @@ def test_kill_9_during_a_save_leaves_a_whole_checkpoint(run):
 def test_ctrl_c_saves_and_stops(tmp_path):
     command = [sys.executable, "-m", "rummy500.cli", "train", "--out", tmp_path, "--minutes", "60", *TINY_FLAGS]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        while not (tmp_path / "tensorboard").exists() and process.poll() is None:
-            time.sleep(0.05)
+        wait_for(tmp_path / "tensorboard", process)
         process.send_signal(signal.SIGINT)
         said = process.communicate(timeout=900)[1]
     assert process.returncode == 130 and "--resume" in said and "Traceback" not in said

@@ -4,6 +4,7 @@ import csv
 import shutil
 import statistics
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
@@ -37,6 +38,9 @@ def test_seeds_give_one_table_and_one_plot_and_resume(tmp_path):
     assert "--seeds again" in CliRunner().invoke(rummy500, resume).stderr
     result = CliRunner().invoke(rummy500, [*resume, "--seeds", "1, 2,3"])
     assert f"{float(mean['against_champion']):.1%}" in result.stdout
+    assert rows_of(tmp_path / "all/seeds.csv") == rows
+    with pytest.raises(Rummy500Error, match="holds the seeds 1,2,3, but --seeds gives 1,2"):
+        train(tmp_path / "all", resume=True, seeds=np.array([1, 2]))
     assert rows_of(tmp_path / "all/seeds.csv") == rows
     with pytest.raises(Rummy500Error, match="already holds a run"):
         train(tmp_path / "all", **TINY, seeds=[4, 5])
