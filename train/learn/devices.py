@@ -24,7 +24,9 @@ def torch_for_training(threads: int | None) -> Iterator[int]:
         _usual_threads.append(usual)
     try:
         use_threads(threads or usual)
-        with torch.inference_mode(False), torch.enable_grad(), torch.autocast("cpu", enabled=False):
+        # Within any autocast block, even this one, torch would otherwise keep using the weights that it first cast.
+        no_autocast = torch.autocast("cpu", enabled=False, cache_enabled=False)
+        with torch.inference_mode(False), torch.enable_grad(), no_autocast:
             yield threads or usual
     finally:
         with _runs_lock:

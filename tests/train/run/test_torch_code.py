@@ -117,6 +117,17 @@ def test_the_callers_torch_mode_changes_nothing(tmp_path, mode):
     assert inside == trained(tmp_path / "outside", decisions=1, network=own_code.Net)
 
 
+def test_a_network_that_uses_autocast_is_given_its_latest_weights(tmp_path):
+    class HalfPrecision(own_code.Net):
+        def forward(self, moves, state, rows):
+            with torch.autocast("cpu", torch.bfloat16):
+                last = self.layers[-1]
+                assert last(torch.zeros(1, 8)).item() == last.bias.bfloat16().item()
+                return super().forward(moves, state, rows)
+
+    trained(tmp_path, network=HalfPrecision)
+
+
 def test_float64_as_torchs_default_changes_nothing_of_ours(tmp_path):
     torch.set_default_dtype(torch.float64)
     try:
