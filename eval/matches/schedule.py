@@ -4,8 +4,9 @@ import os
 import time
 from collections import deque
 from collections.abc import Generator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 
+from rummy500.env.support.threads import Pool
 from rummy500.eval.arena.loop import Pace
 from rummy500.eval.matches.pairing import LARGEST_BATCH, Pairing, Played
 
@@ -42,7 +43,7 @@ def _on_threads(pairing: Pairing, matches: int, threads: int) -> Generator[Playe
     """A batch is small at first, and grows for as long as batches are quick."""
     first = 1 if any(adapter.slow for adapter in pairing.adapters) else _FIRST_BATCH
     pace = Pace(_BATCH_SECONDS, LARGEST_BATCH, _BATCH_GROWTH, first)
-    pool = ThreadPoolExecutor(threads, "rummy500-eval")
+    pool = Pool(threads, "rummy500-eval")
     jobs: deque[Future[Played]] = deque()
 
     def play(batch: range) -> Played:
