@@ -43,22 +43,35 @@ def command(
 
     An agent is random, let, mellem, svaer, champion, search, a training run's folder, a weights file or module:Class.
     It plays each deal from every seat, with the opponent in all the others.
+    For a folder of seeds, each seed plays the same deals, and their mean and spread are given too.
     Without --rules, a run or a weights file is measured under the rules that it was trained on.
     """
     from rummy500.eval import Result
+    from rummy500.eval.comparison.folders import refuse_folders_of_seeds, seed_runs
     from rummy500.eval.evaluation import contests_against, play_contests
+    from rummy500.eval.seed_results import SeedResults
     from rummy500.eval.table_rules import table_rules
 
     tables = _opponents(against)
     if not tables:
         raise click.BadParameter("Name an opponent, like svaer.", param_hint="--against")
+    refuse_folders_of_seeds(opponent for table in tables for opponent in table)
+    agents = seed_runs(agent) or [agent]
+    if sprt and len(agents) > 1:
+        raise click.UsageError(
+            f"--sprt would stop each seed on other deals. Leave it out, or give one, like {agents[0]}."
+        )
+
+    def findings(results: list[Result]) -> list[Result]:
+        return SeedResults(results, len(agents)) if len(agents) > 1 else results
 
     def work() -> list[Result]:
-        chosen = table_rules([agent], tables, rules, rule_changes(players, house), announce=True)
-        contests = contests_against(agent, tables, chosen, matches, seed, sprt, record, network)
-        return play_contests(contests, threads, progress=True)
+        chosen = table_rules(agents, tables, rules, rule_changes(players, house), announce=True)
+        contests = [contests_against(each, tables, chosen, matches, seed, sprt, record, network) for each in agents]
+        by_opponent = [contest for same_opponent in zip(*contests, strict=True) for contest in same_opponent]
+        return findings(play_contests(by_opponent, threads, progress=True))
 
-    measure(work, list, lambda results: publish(results, as_json, out))
+    measure(work, findings, lambda results: publish(results, as_json, out))
 
 
 def _opponents(against: tuple[str, ...]) -> list[tuple[str, ...]]:

@@ -1,4 +1,4 @@
-"""What `eval`, `tournament` and `calibrate` share."""
+"""What `eval`, `compare`, `tournament` and `calibrate` share."""
 
 import contextlib
 import sys
@@ -12,7 +12,7 @@ from rummy500.cli.failures import INTERRUPTED
 from rummy500.cli.options import SEED, F
 
 if TYPE_CHECKING:
-    from rummy500.eval import Result
+    from rummy500.eval import Comparison, Result
     from rummy500.eval.tournaments import Findings
 
 T = TypeVar("T")
@@ -72,7 +72,7 @@ def measure(work: Callable[[], T], from_results: "Callable[[list[Result]], T]", 
     return findings
 
 
-def publish(findings: "Findings", as_json: bool, out: list[Path]) -> None:
+def publish(findings: "Findings | Comparison", as_json: bool, out: list[Path]) -> None:
     from rummy500.eval.reports.export import json_text
     from rummy500.eval.reports.tables import print_findings
 
@@ -87,7 +87,7 @@ def publish(findings: "Findings", as_json: bool, out: list[Path]) -> None:
         sys.exit(1)
 
 
-def _save(findings: "Findings", path: Path) -> bool:
+def _save(findings: "Findings | Comparison", path: Path) -> bool:
     """Report a failure and go on, so that one bad file does not cost the others."""
     from rummy500.env import Rummy500Error
     from rummy500.eval import save_results

@@ -1,9 +1,10 @@
 """Findings as JSON, CSV and HTML files."""
 
 import csv
+import dataclasses
 import io
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from rummy500.env.errors import Rummy500Error, plain, shown
 from rummy500.env.support.files import StrPath, write_atomically
 from rummy500.eval.calibration import Check
 from rummy500.eval.result import FORMAT_VERSION, Result, json_interval
+from rummy500.eval.seed_results import Comparison, SeedResults
 from rummy500.eval.tournaments import Findings, Tournament, results_of
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -21,7 +23,12 @@ def _json(results: Sequence[Result], **more: Any) -> str:
     return json.dumps(document, indent=2, allow_nan=False) + "\n"
 
 
-def json_text(findings: Findings) -> str:
+def json_text(findings: Findings | Comparison) -> str:
+    if isinstance(findings, Comparison):
+        differences = [dataclasses.asdict(difference) for difference in findings.differences]
+        return _json(findings.results, groups=findings.groups, differences=differences)
+    if isinstance(findings, SeedResults):
+        return _json(findings, across_seeds=[summary._asdict() for summary in findings.summaries.values()])
     if not isinstance(findings, Tournament):
         return _json(findings)
     ratings = [
@@ -40,7 +47,7 @@ def _columns(values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """Nested values as flat columns. Text that a spreadsheet would run as a formula gets an apostrophe."""
     columns: dict[str, Any] = {}
     for key, value in values.items():
-        if isinstance(value, list):
+        if isinstance(value, list | tuple):
             value = dict(zip(("low", "high"), value, strict=True))
         if isinstance(value, dict):
             columns |= _columns(value, f"{prefix}{key}_")
@@ -57,6 +64,8 @@ def csv_text(findings: Findings) -> str:
         if isinstance(findings, Tournament):
             rating = findings.ratings[result.agent]
             values |= {"elo": rating.elo, "elo_ci95": json_interval(rating.ci95)}
+        if isinstance(findings, SeedResults) and result.opponent in findings.summaries:
+            values["across_seeds"] = findings.summaries[result.opponent]._asdict()
         rows.append(_columns(values | {"format": FORMAT_VERSION}))
     text = io.StringIO()
     writer = csv.DictWriter(text, list(dict.fromkeys(key for row in rows for key in row)))  # House rules add columns.
@@ -74,11 +83,11 @@ def _html_text(findings: Findings) -> str:
 _WRITERS = {".json": json_text, ".csv": csv_text, ".html": _html_text}
 
 
-def check_destination(path: StrPath) -> Path:
+def check_destination(path: StrPath, suffixes: Collection[str] = tuple(_WRITERS)) -> Path:
     """Refuse before a long run what would fail after it."""
     path = Path(path)
-    if path.suffix.lower() not in _WRITERS:
-        raise Rummy500Error(f"Cannot tell which format to give {path}. End its name with {' or '.join(_WRITERS)}.")
+    if path.suffix.lower() not in suffixes:
+        raise Rummy500Error(f"Cannot tell which format to give {path}. End its name with {' or '.join(suffixes)}.")
     try:
         usable = path.parent.is_dir() and not path.is_dir()
     except OSError:
@@ -88,8 +97,11 @@ def check_destination(path: StrPath) -> Path:
     return path
 
 
-def save_results(results: Result | Sequence[Result] | Tournament, path: StrPath) -> None:
-    """Write a `.json` file, a `.csv` file or a self-contained `.html` report."""
+def save_results(results: Result | Sequence[Result] | Tournament | Comparison, path: StrPath) -> None:
+    """Write a `.json` file, a `.csv` file or a self-contained `.html` report. A comparison has only the first."""
+    if isinstance(results, Comparison):
+        write_atomically(check_destination(path, [".json"]), json_text(results))
+        return
     findings = [results] if isinstance(results, Result) else plain(results)
     listed = isinstance(findings, Sequence) and findings and all(isinstance(item, Result) for item in findings)
     if not listed and not isinstance(findings, Tournament):

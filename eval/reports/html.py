@@ -30,6 +30,7 @@ def _style_section(styles: Sequence[tuple[str, dict[str, float]]]) -> Section:
 def _result_sections(results: Sequence[Result]) -> list[Section]:
     settling = tables.Table("As the matches came in", [], [], ["The win rate so far, with its 95% interval."])
     return [
+        *map(Section, tables.seeds_tables(results)),
         Section(
             tables.results_table(results)._replace(title="Results"),
             plots.results_plot(results),

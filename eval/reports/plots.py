@@ -58,8 +58,12 @@ def _svg(figure: Figure) -> str:
     return text.getvalue()
 
 
+def printable(label: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in label)
+
+
 def _short(label: str) -> str:
-    label = "".join(character if character.isprintable() else " " for character in label)
+    label = printable(label)
     half = _LABEL_LENGTH // 2
     return label if len(label) <= _LABEL_LENGTH else f"{label[: half - 1]}…{label[-half:]}"
 

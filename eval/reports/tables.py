@@ -9,7 +9,9 @@ from rummy500.agents.trained.weights import NEWEST
 from rummy500.eval.calibration import Check
 from rummy500.eval.result import Result, versions
 from rummy500.eval.review.match import SeatReview
+from rummy500.eval.seed_results import Comparison, Difference, SeedResults
 from rummy500.eval.stats.intervals import Interval
+from rummy500.eval.stats.seeds import FEWEST_SEEDS
 from rummy500.eval.stats.sequential import ERROR_RATE, EVEN_WITHIN
 from rummy500.eval.tournaments import ANCHOR, Findings, Tournament
 
@@ -21,6 +23,7 @@ STYLE_TITLES = {
     "feeds": "feeds",
 }
 _ROOM_FOR_NAMES = 44  # Above a cross table. Beyond it, the columns are numbered.
+_SMALLEST_P_SHOWN = 0.001
 _PIPE_WIDTH = 10_000  # In a file or a pipe, nothing is folded.
 
 
@@ -148,6 +151,53 @@ def cross_table(tournament: Tournament) -> Table:
     return Table("Cross table", ["agent", *columns], rows, [*notes, *_unfinished(results)])
 
 
+def seeds_tables(results: Sequence[Result]) -> list[Table]:
+    """One table, if the results are of a folder of seeds and there is something to sum up."""
+    if not isinstance(results, SeedResults) or not results.summaries:
+        return []
+    rows = [
+        [
+            *(each.opponent, str(each.seeds), f"{each.win_rate:.1%}", f"{each.win_rate_sd:.1%}"),
+            *(_span(each.ci95, ".1%"), f"{each.margin:+.1f}", f"{each.margin_sd:.1f}"),
+        ]
+        for each in results.summaries.values()
+    ]
+    headers = ["against", "seeds", "mean wins", "SD", "95% interval", "mean margin", "SD"]
+    note = "SD: the standard deviation between seeds. The interval is of the mean that many more seeds would have."
+    return [Table("Across seeds", headers, rows, [note])]
+
+
+def _difference_row(found: Difference) -> list[str]:
+    rates = [f"{found.first_win_rate:.1%}", f"{found.second_win_rate:.1%}"]
+    row = [f"{found.first} against {found.second}", *rates, f"{found.difference:+.1%}"]
+    if found.ci95 is None or found.p_value is None:
+        return [*row, "", "", "no verdict"]
+    p_value = f"{found.p_value:.3f}" if found.p_value >= _SMALLEST_P_SHOWN else f"< {_SMALLEST_P_SHOWN}"
+    return [*row, _span(found.ci95, "+.1%"), p_value, str(found.verdict)]
+
+
+def comparison_table(comparison: Comparison) -> Table:
+    differences = comparison.differences
+    notes = [
+        f"{each.first} is {each.verdict} than {each.second}, and the difference holds across seeds."
+        for each in differences
+        if each.verdict in ("better", "worse")
+    ]
+    if any(each.verdict == "not different" for each in differences):
+        notes.append("Not different: the choice of seeds could explain the gap. More seeds may show a small one.")
+    notes += [
+        f"{name} has one seed, so its result may be that seed's luck. For a verdict, train it with --seeds 1,2,3."
+        for name, runs in comparison.groups.items()
+        if len(runs) < FEWEST_SEEDS
+    ]
+    if sum(each.verdict is not None for each in differences) > 1:
+        notes.append("The p-values and verdicts are corrected for the number of pairs. The intervals are not.")
+    if comparison.results[0].rules.players > 2:
+        notes.append("Wins: each side's share of the matches that it played alone against a table of the other.")
+    headers = ["pair", "first wins", "second wins", "difference", "95% interval", "p", "verdict"]
+    return Table("Across seeds", headers, [_difference_row(each) for each in differences], notes)
+
+
 def calibration_table(checks: Sequence[Check]) -> Table:
     rows = []
     for check in checks:
@@ -181,12 +231,15 @@ def luck_table(seats: Sequence[SeatReview]) -> Table:
     return Table("Luck and skill", ["seat", "luck", "points", "loss", "points", "mistakes"], rows, notes)
 
 
-def print_findings(findings: Findings) -> None:
-    if isinstance(findings, Tournament):
+def print_findings(findings: Findings | Comparison) -> None:
+    if isinstance(findings, Comparison):
+        print_tables([results_table(findings.results), comparison_table(findings)], findings.results)
+    elif isinstance(findings, Tournament):
         styles = style_table(list(findings.styles.items()))
         print_tables([ratings_table(findings), cross_table(findings), styles], findings.results)
     else:
-        print_tables([results_table(findings), style_table(result_styles(findings))], findings)
+        styles = style_table(result_styles(findings))
+        print_tables([results_table(findings), styles, *seeds_tables(findings)], findings)
 
 
 def print_tables(tables: Sequence[Table], results: Sequence[Result] = ()) -> None:

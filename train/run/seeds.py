@@ -11,9 +11,10 @@ from rich.table import Table
 
 from rummy500.agents.trained.weights import NEWEST
 from rummy500.env.errors import Rummy500Error, shown, whole_number
+from rummy500.eval.comparison.curves import MEAN_COLUMNS, mean_curve
 from rummy500.train.run import folder as run_folder
 from rummy500.train.run.checkpoint import Checkpoint
-from rummy500.train.run.curves import Curve, csv_text, mean_curve, seeds_png
+from rummy500.train.run.curves import Curve, csv_text, learning_curve, seeds_png
 from rummy500.train.run.judge import PLAY_OFF_FACTOR, SUMMARY_DEALS, Judge, judge_seed
 from rummy500.train.run.monitor import as_argument
 from rummy500.train.run.trainer import Context, train_run
@@ -95,12 +96,12 @@ def _matches(state: Checkpoint) -> int:
 def _summarise(folder: Path, states: dict[int, Checkpoint], context: Context) -> None:
     rows = _final_rows(states, context)
     first = next(iter(states.values()))
-    curves = [state.history for state in states.values()]
+    curves = [learning_curve(state.history, state.config) for state in states.values()]
     files: dict[str, bytes | str] = {
         "seeds.csv": csv_text(rows),
         "curves.csv": csv_text(_points(states)),
-        "curve.csv": csv_text(mean_curve(curves)),
-        "curve.png": seeds_png(curves, first.config),
+        "curve.csv": csv_text(mean_curve(curves), MEAN_COLUMNS),
+        "curve.png": seeds_png(curves),
     }
     failures = run_folder.write_all(folder, files)
     table = Table(
