@@ -5,12 +5,9 @@ import dataclasses
 import functools
 import shlex
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 import click
-
-if TYPE_CHECKING:
-    from rummy500.env import Rules
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -60,7 +57,7 @@ network_option = click.option(
 
 
 def rules_options(command: F) -> F:
-    """Add --rules, --players and --house. `chosen_rules` makes `Rules` of their values."""
+    """Add --rules, --players and --house. `rule_changes` reads the last two."""
 
     @functools.wraps(command)
     def checked(*args: Any, **options: Any) -> Any:
@@ -103,7 +100,7 @@ def settings_options(kind: type) -> Callable[[F], F]:
 
 
 def _flag(field: dataclasses.Field[Any]) -> Callable[[F], F]:
-    # `env.declarations` cannot serve here: importing `env` loads Numba, and `--help` must be quick.
+    # `env.support.declarations` cannot serve here: importing `env` loads Numba, and `--help` must be quick.
     kind, *notes = get_args(field.type) if get_origin(field.type) is Annotated else (field.type,)
     meaning = next((note for note in notes if isinstance(note, str)), None)
     name = field.name.replace("_", "-")
@@ -135,9 +132,3 @@ def house_rules(pairs: tuple[str, ...]) -> dict[str, Any]:
 def rule_changes(players: int | None, house: tuple[str, ...]) -> dict[str, Any]:
     """The fields that --players and --house set."""
     return {"players": players} | house_rules(house)
-
-
-def chosen_rules(rules: str | None, players: int | None, house: tuple[str, ...]) -> "Rules":
-    from rummy500.env import Rules
-
-    return Rules.load("danish" if rules is None else rules, **rule_changes(players, house))

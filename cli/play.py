@@ -49,7 +49,7 @@ def command(
     from rummy500.play.match.store import Store
     from rummy500.play.terminal.session import Terminal
     from rummy500.play.web.access import Access
-    from rummy500.play.web.server import serve
+    from rummy500.play.web.app import serve
 
     if terminal:
         _refuse_browser_options()

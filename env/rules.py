@@ -18,7 +18,6 @@ from rummy500.env.support.validation import check_fields
 
 HOUSE_RULES = {name: rule for name, rule in DECLARED.items() if name not in ("name", "players")}
 PRESETS = DECLARED["name"].choices
-PILE_DRAWS = DECLARED["pile_draw"].choices
 HOUSE_FIELDS = tuple(HOUSE_RULES)
 SWITCHES = tuple(name for name, rule in DECLARED.items() if rule.kind == "switch")
 RANGES = {name: (rule.low, rule.high) for name, rule in DECLARED.items() if rule.kind == "whole_number"}
@@ -156,10 +155,10 @@ def check_playable(rules: Rules) -> Rules:
     cards_to_meld = _SMALLEST_MELD + rules.closing_discard
     if rules.top_only and rules.hand_size + 1 < cards_to_meld:
         why = f"nobody could ever meld, since that takes a hand of {cards_to_meld} cards after the draw"
-        raise _conflict(rules, "hand_size", "top_only", why)
+        raise _conflict(rules, "hand_size", "top_only", why, fault="no_melds")
     if rules.quiet_first_turn and not _outlasts_first_turns(rules):
         why = "nobody could ever meld, since the stock is so small that every round ends before anyone's second turn"
-        raise _conflict(rules, "hand_size", "quiet_first_turn", why)
+        raise _conflict(rules, "hand_size", "quiet_first_turn", why, fault="no_melds")
     return rules
 
 
@@ -189,9 +188,9 @@ def _setting_text(rules: Rules, name: str) -> str:
     return f"{name}={str(getattr(rules, name)).lower()}"
 
 
-def _conflict(rules: Rules, name: str, other: str, why: str) -> RulesError:
+def _conflict(rules: Rules, name: str, other: str, why: str, fault: str = "conflict") -> RulesError:
     both = f"{_setting_text(rules, name)} cannot go with {_setting_text(rules, other)}"
-    return RulesError(f"{both}: {why}. Change one of them.", fault="conflict", field=name, other=other)
+    return RulesError(f"{both}: {why}. Change one of them.", fault=fault, field=name, other=other)
 
 
 def _looks_like_file(source: str) -> bool:

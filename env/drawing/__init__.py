@@ -1,1 +1,1 @@
-"""What the environments render: the table as a picture or as text."""
+"""The table as a picture, for `render_mode="rgb_array"`."""

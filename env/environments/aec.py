@@ -4,21 +4,29 @@ from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
 import numpy as np
-from gymnasium import logger, spaces
+from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from rummy500.env.drawing.render import FRAMES_A_SECOND, RENDER_MODES, checked_render_mode, render_game
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.episodes import MATCH, ROUND
 from rummy500.env.engine.rounds import NEXT_EPISODE_BRANCH
 from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import derive_seeds
-from rummy500.env.environments.options import episode_code, forfeit_stake, is_move, reward_code
+from rummy500.env.environments.options import (
+    FRAMES_A_SECOND,
+    RENDER_MODES,
+    checked_render_mode,
+    episode_code,
+    forfeit_stake,
+    illegal_forfeits,
+    is_move,
+    render_game,
+    reward_code,
+)
 from rummy500.env.errors import (
     IllegalActionError,
     Rummy500Error,
     checked_seed,
-    one_of,
     plain,
     shown,
     unknown,
@@ -59,7 +67,7 @@ class Rummy500Env(AECEnv):
         self.render_mode = checked_render_mode(render_mode)
         self._episode = episode_code(episode)
         self._reward = reward_code(reward)
-        self._forfeits = one_of("illegal", illegal, ("raise", "forfeit")) == "forfeit"
+        self._forfeits = illegal_forfeits(illegal)
         self.max_cycles = None if max_cycles is None else whole_number("max_cycles", max_cycles, 1, _MOST_CYCLES)
         self._names = tuple(f"player_{seat}" for seat in range(self.rules.players))
         self.possible_agents = list(self._names)
@@ -246,8 +254,6 @@ class Rummy500Env(AECEnv):
         self._end(truncated=False)
 
     def render(self) -> str | Array | None:
-        if self.render_mode is None:
-            logger.warn("render() shows nothing without a render_mode. Choose from: %s.", ", ".join(RENDER_MODES))
         return render_game(self._started(), self.render_mode)
 
     def close(self) -> None:

@@ -28,8 +28,8 @@ from rummy500.env.errors import (
     shown,
     whole_number,
 )
-from rummy500.env.games.arrays import Positions, blank_records, copy_of, games_from_positions
-from rummy500.env.games.game import Game, View, game_of, view_of
+from rummy500.env.games.arrays import Positions, blank_records, copy_of, games_from_positions, seat_view
+from rummy500.env.games.game import Game, View, game_of, view_from_records
 from rummy500.env.games.history import StepLog, checked_history_length
 from rummy500.env.games.refusals import checked_action, refusal
 from rummy500.env.observations.expand import packed_size
@@ -173,7 +173,8 @@ class BatchEnv:
         """The view of the seat to move in one game."""
         games = self._started()
         index = whole_number("index", index, 0, self._size - 1)
-        return view_of(self._rules, games, index, int(games["table"]["player"][index]), self._log.packed(index))
+        mover = int(games["table"]["player"][index])
+        return view_from_records(self._rules, seat_view(games, index, mover), self._log.packed(index))
 
     def close(self) -> None:
         """Stop the threads. They start again if the batch is used."""

@@ -56,7 +56,7 @@ _JOINING_WORDS = ("the", "of", "and", "og", "och")
 
 def _card_words() -> dict[str, str]:
     """Every card as one word: 7h, 7♥, ♥7 and hjertersyv. A suit's letter is always last, so dk is not kd."""
-    words = {}
+    words: dict[str, str] = {}
     for sign, rank in _RANK_SIGNS.items():
         words |= {sign + mark: rank + suit for mark, suit in (_SUIT_SIGNS | _SYMBOLS).items()}
         words |= {symbol + sign: rank + suit for symbol, suit in _SYMBOLS.items()}

@@ -31,6 +31,14 @@ def read_view(values: Mapping[str, Any], rules: RulesSource | None) -> tuple[Rul
     return sight.rules, seat_view(games, 0, sight.seat)
 
 
+def _own_rules(named: Any, players: int) -> Rules:
+    """A view's key `rules` is a preset's name or fields, never a file to open. It is read as stored rules are."""
+    if isinstance(named, Rules):
+        return Rules.load(named, players)
+    fields = dict(named) if isinstance(named, Mapping) else {"preset": named}
+    return Rules.from_dict(fields | {"players": players})
+
+
 def _names(what: str, value: Any) -> list[str]:
     return [CARD_NAMES[card] for card in _cards(what, value)]
 
@@ -54,10 +62,7 @@ class _Sight:
         self.values = values
         sizes = _items("hand_sizes", values["hand_sizes"])
         players = whole_number("The number of hand_sizes, one a seat,", len(sizes), 2, MAX_SEATS)
-        if rules is None:  # Rules among the values are a preset's name or fields, never a file to open.
-            named = values.get("rules", "danish")
-            rules = named if isinstance(named, Mapping | Rules) else {"preset": named}
-        self.rules = Rules.load(rules, players)
+        self.rules = _own_rules(values.get("rules", "danish"), players) if rules is None else Rules.load(rules, players)
         self.seat = whole_number("seat", values.get("seat", 0), 0, players - 1)
         self.mover = whole_number("player", values.get("player", self.seat), 0, players - 1)
         self.position = self._shared_keys()

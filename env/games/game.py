@@ -8,7 +8,7 @@ import numpy as np
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.melds import OLDEST
 from rummy500.env.engine.state import GAME, MATCH_OVER, MAX_MELDS, NOBODY, Array, Record
-from rummy500.env.errors import IllegalActionError, Rummy500Error, checked_seed, whole_number
+from rummy500.env.errors import IllegalActionError, checked_seed, whole_number
 from rummy500.env.formats import describe
 from rummy500.env.formats.describe import seats_of
 from rummy500.env.formats.notation import board_names
@@ -25,7 +25,7 @@ from rummy500.env.games.calls import (
     view_sample,
     view_takers,
 )
-from rummy500.env.games.history import PACKED_MOVES, History, PackedHistory, packed_history, unpacked_history
+from rummy500.env.games.history import PACKED_MOVES, History, PackedHistory, unpacked_history
 from rummy500.env.games.refusals import checked_action, refusal
 from rummy500.env.observations.layout import observation_size
 from rummy500.env.rules import Rules, RulesSource
@@ -35,7 +35,7 @@ class _AtTable:
     """What a game and a view have in common: the rules, and the table that everybody sees."""
 
     __slots__ = ("_history", "_records", "_rules")
-    _history: PackedHistory | None
+    _history: PackedHistory
     _records: Array  # One engine record.
     _rules: Rules
 
@@ -62,13 +62,13 @@ class Game(_AtTable):
         rules = Rules() if rules is None else rules
         self._adopt(rules, new_games(rules, np.array([checked_seed(seed)], np.uint64)), b"")
 
-    def _adopt(self, rules: Rules, records: Array, history: PackedHistory | None) -> None:
+    def _adopt(self, rules: Rules, records: Array, history: PackedHistory) -> None:
         self._rules = rules
         self._records = records
         self._history = history
         self._player = int(records["table"]["player"][0])
         self._round_scores: tuple[list[int], ...] = ()
-        self._last_round: tuple[Array, PackedHistory | None] | None = None
+        self._last_round: tuple[Array, PackedHistory] | None = None
 
     @staticmethod
     def from_position(rules: Rules, position: Position, seed: int | None = 0) -> "Game":
@@ -129,7 +129,7 @@ class Game(_AtTable):
     def view(self, seat: int | None = None) -> "View":
         """What a seat may know; by default, the seat to move."""
         seat = self._player if seat is None else whole_number("seat", seat, 0, self._rules.players - 1)
-        return View._of(self._rules, seat_view(self._records, 0, seat), self._history)
+        return view_from_records(self._rules, seat_view(self._records, 0, seat), self._history)
 
     def position(self) -> dict[str, Any]:
         """Everything about the round, as `from_position` takes it."""
@@ -164,17 +164,9 @@ class View(_AtTable):
     __slots__ = ()
 
     @staticmethod
-    def _of(rules: Rules, records: Array, history: PackedHistory | None) -> "View":
-        view = View()
-        view._rules = rules
-        view._records = records
-        view._history = history
-        return view
-
-    @staticmethod
     def from_dict(values: Mapping[str, Any], rules: RulesSource | None = None) -> "View":
         """The inverse of `to_dict`, for which `hand`, `pile` and `hand_sizes` are enough. Its history is empty."""
-        return View._of(*read_view(values, rules), b"")
+        return view_from_records(*read_view(values, rules), b"")
 
     @property
     def seat(self) -> int:
@@ -234,8 +226,6 @@ class View(_AtTable):
     @property
     def history(self) -> History:
         """This round's moves, oldest first, each as its seat and its action."""
-        if self._history is None:
-            raise Rummy500Error("This view comes from games that keep no history. Take it from a Game or a BatchEnv.")
         return unpacked_history(self._history)
 
     def to_dict(self) -> dict[str, Any]:
@@ -279,7 +269,7 @@ class View(_AtTable):
         return f"<View of seat {self.seat}: {' '.join(self.hand)}>"
 
     def __str__(self) -> str:
-        return view_text(self._rules, self.to_dict(), unpacked_history(self._history or b""), self.legal_actions())
+        return view_text(self._rules, self.to_dict(), unpacked_history(self._history), self.legal_actions())
 
 
 def play_move(game: Game, action: int, meld: int = OLDEST) -> int:
@@ -289,8 +279,7 @@ def play_move(game: Game, action: int, meld: int = OLDEST) -> int:
     outcome = try_move(game._records, action, meld)
     if outcome == REFUSED:
         raise refusal(game.view(), action)
-    if game._history is not None:
-        game._history += PACKED_MOVES[game._player][action]
+    game._history += PACKED_MOVES[game._player][action]
     if outcome == ROUND_ENDED:
         game._finish_round()
     else:
@@ -298,10 +287,10 @@ def play_move(game: Game, action: int, meld: int = OLDEST) -> int:
     return outcome
 
 
-def game_of(rules: Rules, records: Array, history: History | PackedHistory | None = None) -> Game:
-    """The game in an array of one record, which it takes over. Without `history`, asking for this round's raises."""
+def game_of(rules: Rules, records: Array, history: PackedHistory) -> Game:
+    """The game in an array of one record, which it takes over."""
     game = Game.__new__(Game)
-    game._adopt(rules, records, packed_history(history))
+    game._adopt(rules, records, history)
     return game
 
 
@@ -310,14 +299,13 @@ def game_records(game: Game) -> Array:
     return game._records
 
 
-def view_of(rules: Rules, games: Array, index: int, seat: int, history: History | PackedHistory | None = None) -> View:
-    """A seat's view of one game in an array. The caller checks the index and the seat."""
-    return view_from_records(rules, seat_view(games, index, seat), history)
-
-
-def view_from_records(rules: Rules, records: Array, history: History | PackedHistory | None) -> View:
-    """The view in an array of one record, which it takes over. Without `history`, asking for it raises."""
-    return View._of(rules, records, packed_history(history))
+def view_from_records(rules: Rules, records: Array, history: PackedHistory) -> View:
+    """The view in an array of one record, which it takes over."""
+    view = View()
+    view._rules = rules
+    view._records = records
+    view._history = history
+    return view
 
 
 def view_records(view: View) -> Array:
@@ -327,7 +315,7 @@ def view_records(view: View) -> Array:
 
 def view_history(view: View) -> PackedHistory:
     """The view's moves as a log holds them."""
-    return view._history if view._history is not None else packed_history(view.history) or b""
+    return view._history
 
 
 def table_after(before: Game, after: Game) -> Game:

@@ -53,12 +53,6 @@ def _write_latest_steps(moves: Array, lengths: Array, viewers: Array, players: i
             _write_move(moves[-back, i], viewers[i], players, out[i, -back])
 
 
-def packed_history(history: History | PackedHistory | None) -> PackedHistory | None:
-    if history is None or isinstance(history, bytes):
-        return history
-    return b"".join([PACKED_MOVES[seat][action] for seat, action in history])
-
-
 def unpacked_history(packed: PackedHistory) -> History:
     return [(move % MAX_SEATS, move // MAX_SEATS) for move in np.frombuffer(packed, np.int16).tolist()]
 
@@ -100,9 +94,6 @@ class MoveLog:
         log.moves = self.moves[rows]
         log.lengths = self.lengths[rows]
         return log
-
-    def history(self, row: int) -> History:
-        return unpacked_history(self.packed(row))
 
     def packed(self, row: int) -> PackedHistory:
         return self.moves[row, : self.lengths[row]].tobytes()

@@ -16,7 +16,7 @@ MAX_NESTING = 32
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # Our own error says what it would print.
 
 
-def read_bytes(path: StrPath, limit: int) -> bytes:
+def read_text(path: StrPath, limit: int) -> str:
     try:
         with Path(path).open("rb") as file:
             data = file.read(limit + 1)
@@ -24,7 +24,7 @@ def read_bytes(path: StrPath, limit: int) -> bytes:
         raise Rummy500Error(f"Cannot read {path}: {getattr(error, 'strerror', error)}. Check the path.") from None
     if len(data) > limit:
         raise Rummy500Error(f"{path} is larger than the limit of {limit:,} bytes. Is it the right file?")
-    return data
+    return decode_text(data, path)
 
 
 def decode_text(data: bytes, source: object) -> str:
@@ -37,10 +37,6 @@ def decode_text(data: bytes, source: object) -> str:
     if text and decoded.contains_replacement_characters:
         raise Rummy500Error(f"{source} is not UTF-8 or Windows text. Is it the right file?")
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def read_text(path: StrPath, limit: int) -> str:
-    return decode_text(read_bytes(path, limit), path)
 
 
 def check_nesting(text: str, source: object) -> None:

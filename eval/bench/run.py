@@ -4,6 +4,9 @@ import contextlib
 import os
 import platform
 import statistics
+import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Callable
 from importlib import metadata
@@ -14,13 +17,24 @@ import numpy as np
 
 from rummy500.env.engine.state import GAME
 from rummy500.eval.bench import loops
-from rummy500.eval.bench.starts import start_up_times
 
 FORMAT = 1
 TURNS = 7  # Loops take turns, so that a slow spell of the machine hits them all alike.
 REFERENCE = "openspiel"
 CALLERS_BYTES = 32 * 2**20  # A learner that runs between steps pushes the games out of the processor's caches.
 _LIBRARIES = ("rummy500", "numba", "numpy", "open_spiel", "rlcard", "pettingzoo")
+
+STARTS = 3  # Of each of the programs below, to time its start-up.
+_FIRST_STEP = "from rummy500.env import env; e = env(); e.reset(seed=0); e.last(); e.step(0)"
+_GAME = "from rummy500.agents import load_agent; from rummy500.env import Game; g = Game(seed=0)"
+_FIRST_MOVE = f"{_GAME}; g.apply(load_agent('svaer').act(g.view()))"
+_FIRST_ADVICE = f"{_FIRST_STEP}; {_GAME}; a = load_agent('champion'); g.apply(a.act(g.view())); a.advise(g.view())"
+_PROGRAMS = (
+    ("help", "rummy500 --help", ["-m", "rummy500.cli", "--help"]),
+    ("first_step", "first step of env()", ["-c", _FIRST_STEP]),
+    ("first_move", "first move by Svær", ["-c", _FIRST_MOVE]),
+    ("first_advice", "a step, the champion's move and advise", ["-c", _FIRST_ADVICE]),
+)
 
 
 class Line(NamedTuple):
@@ -137,6 +151,30 @@ def measure(lines: list[Line], seconds: float, clock: Callable[[], float]) -> li
     return rows
 
 
+def _process_seconds(arguments: list[str], repeats: int, **variables: str) -> float | None:
+    """The median time of a new Python process, or None if it fails. Its errors go to our standard error."""
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        if subprocess.call([sys.executable, *arguments], env=os.environ | variables, stdout=subprocess.DEVNULL):
+            return None
+        times.append(time.perf_counter() - began)
+    return statistics.median(times)
+
+
+def _start_up_times(compile_time: bool) -> list[dict[str, Any]]:
+    """How long a new process takes to do its first piece of work, with and without compiled code in the cache."""
+    rows = []
+    for key, label, arguments in _PROGRAMS:
+        cold = None
+        if compile_time and key != "help":
+            with tempfile.TemporaryDirectory() as empty:
+                cold = _process_seconds(arguments, 1, RUMMY500_CACHE_DIR=empty)
+        warm = _process_seconds(arguments, STARTS)
+        rows.append({"key": key, "label": label, "seconds": warm, "first_run_seconds": cold})
+    return rows
+
+
 def _processor() -> str:
     with contextlib.suppress(OSError):  # On Linux, `platform` gives no more than the architecture.
         for line in Path("/proc/cpuinfo").read_text(encoding="utf-8").splitlines():
@@ -165,4 +203,4 @@ def run_benchmark(seconds: float, compile_time: bool, announce: Callable[[str], 
         announce(what)
         report[section] = measure(lines, seconds, clock)
     announce("start-up")
-    return report | {"start_up": start_up_times(compile_time)}
+    return report | {"start_up": _start_up_times(compile_time)}

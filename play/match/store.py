@@ -87,7 +87,10 @@ def stale() -> TableError:
 
 class Store:
     def __init__(self, folder: Path | None = None) -> None:
-        self.path = (folder or platformdirs.user_data_path("rummy500")).expanduser() / FILE_NAME
+        try:
+            self.path = (folder or platformdirs.user_data_path("rummy500")).expanduser() / FILE_NAME
+        except RuntimeError:  # There is no home folder, as in many containers.
+            raise TableError("storage", Words("en")("error.storage.no_home"), 503, fault="no_home") from None
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:

@@ -1,15 +1,21 @@
 """The requests that the page makes. They are private to it."""
 
+import dataclasses
+import functools
 import json
+import time
 from collections.abc import Iterator
 
 from flask import Blueprint, Response, jsonify, request
 
 from rummy500.env import Rules, View
 from rummy500.env.errors import whole_number
+from rummy500.env.rules import HOUSE_RULES, PRESETS, RANGES, all_fields, check_playable
 from rummy500.play.match import review
+from rummy500.play.match.opponents import DEFAULT_LEVEL
 from rummy500.play.match.scenes import Json
 from rummy500.play.match.service import MatchService
+from rummy500.play.match.store import LISTED
 from rummy500.play.web.bodies import (
     AskedAdvice,
     AskedMove,
@@ -20,10 +26,51 @@ from rummy500.play.web.bodies import (
     read_body,
     read_record,
 )
-from rummy500.play.web.lobby import Lobby
 
 LINES_TYPE = "application/x-ndjson"
 MAX_PAGES = 1_000_000
+
+
+class Lobby:
+    """All that the page shows outside a match: the form for a new one, the saved ones, and the wins.
+
+    `rules` and `language` are what the command line asked for, if anything.
+    """
+
+    def __init__(self, service: MatchService, rules: Rules | None, language: str | None) -> None:
+        self._service = service
+        self._started = time.time()  # Tells this start's --language from an earlier one's.
+        self._asked = {"opponent": service.opponents.chosen, "rules": rules and all_fields(rules), "language": language}
+
+    def forget_asked_match(self) -> None:
+        """From now on, the page offers what was played last."""
+        self._asked.update(opponent=None, rules=None)
+
+    def describe(self, pages: int) -> Json:
+        """With this many pages of finished matches."""
+        store = self._service.store
+        statistics = store.statistics()
+        listed = pages * LISTED
+        return _form() | {
+            "opponents": self._service.opponents.labels,
+            "asked": self._asked,
+            "started": self._started,
+            "matches": store.recent(listed),
+            "older": sum(line["played"] for line in statistics) > listed,
+            "statistics": statistics,
+            "error_rates": store.error_rates(),
+        }
+
+
+@functools.cache
+def _form() -> Json:
+    fewest, most = RANGES["players"]
+    counts = range(fewest, most + 1)
+    return {
+        "usual": {"opponent": DEFAULT_LEVEL, "rules": all_fields(Rules())},
+        "presets": {name: {count: all_fields(Rules.preset(name, count)) for count in counts} for name in PRESETS},
+        "house_rules": [dataclasses.asdict(rule) for rule in HOUSE_RULES.values()],
+    }
 
 
 def api(service: MatchService, lobby: Lobby) -> Blueprint:
@@ -40,7 +87,7 @@ def api(service: MatchService, lobby: Lobby) -> Blueprint:
     @routes.post("/matches")
     def start() -> Json:
         body = read_body(NewMatch)
-        match = service.start(Rules.from_dict(body.rules), body.opponent)
+        match = service.start(Rules.load(body.rules), body.opponent)
         lobby.forget_asked_match()
         return match.state()
 
@@ -52,7 +99,9 @@ def api(service: MatchService, lobby: Lobby) -> Blueprint:
     @routes.post("/practice")
     def practise() -> Json:
         body = read_body(NewPractice)
-        return service.practise(View.from_dict(body.view).sample(), body.opponent).state()
+        view = View.from_dict(body.view)
+        check_playable(view.rules)
+        return service.practise(view.sample(), body.opponent).state()
 
     @routes.get("/matches/<int:match_id>")
     def state(match_id: int) -> Json:

@@ -1,8 +1,14 @@
-"""The web application: the page, its requests, and the checks that come before them all."""
+"""The web server: the page, its requests, and the checks that come before them all."""
 
+import logging
 import mimetypes
+import os
+import socket
+import threading
+import webbrowser
 from typing import Any
 
+import waitress
 from flask import Flask, Response, redirect, request, send_from_directory
 from werkzeug.exceptions import HTTPException
 
@@ -11,8 +17,7 @@ from rummy500.play.errors import TableError, error_key
 from rummy500.play.language import FOLDER, LANGUAGES, Words
 from rummy500.play.match.service import MatchService
 from rummy500.play.web.access import Access
-from rummy500.play.web.api import api
-from rummy500.play.web.lobby import Lobby
+from rummy500.play.web.api import Lobby, api
 
 MAX_REQUEST_BYTES = 1024 * 1024
 # Python takes these from the Windows registry, where other programs change them. A browser then refuses the files.
@@ -31,6 +36,40 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
+USUAL_PORT = 8500
+THREADS = 24  # A review keeps one for a long time, and so does each request that waits for compiling.
+
+
+def serve(
+    service: MatchService, access: Access, port: int | None, browser: bool, rules: Rules | None, language: str | None
+) -> None:
+    """Run until the person stops it."""
+    listener = _listen(access.host, port)
+    app = create_app(service, access, rules, language)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A page's files always queue for a moment.
+    # Waitress's limit is the wider, so that a request that is a little too large gets our own answer.
+    server = waitress.create_server(
+        app, sockets=[listener], threads=THREADS, max_request_body_size=4 * MAX_REQUEST_BYTES
+    )
+    here, *elsewhere = access.links(listener.getsockname()[1])
+    lines = [f"The table is at {here}", *(f"On a phone on the same network: {link}" for link in elsewhere)]
+    print(*lines, f"Matches are saved in {service.store.path}. Stop with Ctrl+C.", sep="\n", flush=True)
+    service.start_compiling()
+    if browser:
+        threading.Thread(target=webbrowser.open, args=(here,), daemon=True).start()
+    server.run()
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    """On the port asked for, or else on the usual one, or else on any."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for candidate in (USUAL_PORT, 0) if port is None else (port,):
+        try:
+            return socket.create_server((host, candidate), family=family)
+        except (OSError, TypeError) as error:
+            number = getattr(error, "errno", None) or 0
+            why = os.strerror(number) if number > 0 else "No such address"
+    raise Rummy500Error(f"Cannot listen on {host}, port {port or USUAL_PORT}: {why}. Choose another --port or --host.")
 
 
 def create_app(service: MatchService, access: Access, rules: Rules | None = None, language: str | None = None) -> Flask:

@@ -7,7 +7,6 @@ import pytest
 from model.chance import STYLES, choose, moments
 
 from rummy500.env import BatchEnv, Game, MatchRecord, Rules, Rummy500Error, env
-from rummy500.env.games.game import game_of, game_records, view_of
 from rummy500.env.games.history import NO_MOVE
 
 RULES = Rules.preset("danish", 3, max_rounds=2, target=100_000)
@@ -55,17 +54,6 @@ def test_after_a_position_the_history_starts_there_and_is_no_part_of_equality():
     game.apply(0)
     loaded = Game.from_position(game.rules, game.position())
     assert (loaded.view().history, loaded.view()) == ([], game.view())
-
-
-def test_a_view_without_a_history_says_so():
-    records = game_records(Game(seed=0))
-    bare = view_of(Rules(), records, 0, 0)
-    later = game_of(Rules(), records)
-    later.apply(0)
-    for view in (bare, bare.sample(0).view(), later.view()):
-        with pytest.raises(Rummy500Error, match="no history"):
-            _ = view.history
-    assert view_of(Rules(), records, 0, 0, [(0, 0), (7, 1098)]).history == [(0, 0), (7, 1098)]
 
 
 @pytest.mark.parametrize("options", [{"history": 5, "output": "compact", "threads": 2}, {"episode": "round"}])

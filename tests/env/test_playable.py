@@ -7,7 +7,7 @@ import random
 import pytest
 from model.chance import NAMES
 
-from rummy500.env import BatchEnv, Game, MatchRecord, Rules, RulesError, env
+from rummy500.env import BatchEnv, Game, MatchRecord, Rules, RulesError, View, env
 from rummy500.env.rules import check_playable
 
 NO_MELDS = {"hand_size": 2, "top_only": True, "jokers": 0}
@@ -93,3 +93,8 @@ def test_a_record_with_such_rules_still_opens(tmp_path):
     record = MatchRecord.from_moves(Rules.from_dict(NO_MELDS), 0, [0])
     (tmp_path / "match.txt").write_text(str(record), encoding="utf-8")
     assert MatchRecord.load(tmp_path / "match.txt").rules.house == NO_MELDS
+
+
+def test_a_stored_view_with_such_rules_still_opens():
+    view = Game(Rules.from_dict(NO_MELDS), 0).view()
+    assert View.from_dict(view.to_dict()) == view

@@ -3,7 +3,7 @@
 import random
 
 from rummy500.env import ACTION_COUNT, Game, Rules, RulesError, action_name
-from rummy500.env.rules import HOUSE_RULES, PILE_DRAWS, PRESETS, RANGES, SWITCHES, check_playable
+from rummy500.env.rules import HOUSE_RULES, PRESETS, RANGES, SWITCHES, check_playable
 
 NAMES = [action_name(action) for action in range(ACTION_COUNT)]
 KINDS = ("draw stock", "draw top", "draw", "meld", "lay", "swap", "discard")
@@ -26,7 +26,11 @@ def random_rules(rng):
     if rng.random() < 0.2:
         return Rules.preset(preset, players, max_rounds=rng.randint(1, 8))
     house = {name: rng.random() < 0.5 for name in SWITCHES}
-    house |= {"decks": rng.randint(1, 2), "jokers": rng.randint(0, 4), "pile_draw": rng.choice(PILE_DRAWS)}
+    house |= {
+        "decks": rng.randint(1, 2),
+        "jokers": rng.randint(0, 4),
+        "pile_draw": rng.choice(HOUSE_RULES["pile_draw"].choices),
+    }
     largest = (52 * house["decks"] + house["jokers"] - 2) // players
     house["hand_size"] = rng.choice((rng.randint(1, min(largest, 10)),) * 4 + (rng.randint(1, largest), largest))
     usual = {"pile_penalty": 60, "low_ace_points": 20, "joker_points": 50, "going_out_bonus": 60}

@@ -162,7 +162,7 @@ def check_matches(moves, seed=0):
         try:
             played, rounds = play_checked(games, random_style(rng), rng.getrandbits(64), limit)
         except AssertionError as error:
-            error.add_note(f"Seed {seed}, match {tally['rule sets'] + 1}: {game_of(rules, games)!r}")
+            error.add_note(f"Seed {seed}, match {tally['rule sets'] + 1}: {game_of(rules, games, b'')!r}")
             raise
         tally.update({"moves": played, "rounds": rounds, "rule sets": 1})
     return tally

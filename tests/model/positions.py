@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from model.chance import agreeing
 from model.melds import JOKER, PACK, RANKS, held, rank_line, whole_melds
 from rummy500.env import Game, Rules
-from rummy500.env.rules import HOUSE_RULES, PILE_DRAWS, SWITCHES
+from rummy500.env.rules import HOUSE_RULES, SWITCHES
 
 
 def seeded(examples):
@@ -24,7 +24,7 @@ def _rules(draw):
     choices = {
         "decks": (2, 1),
         "jokers": (4, 3, 4, 1),
-        "pile_draw": PILE_DRAWS,
+        "pile_draw": HOUSE_RULES["pile_draw"].choices,
         "top_only": (False, False, False, True),
         "aces": HOUSE_RULES["aces"].choices,
         "pile_penalty": (0, 0, 50),

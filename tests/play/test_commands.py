@@ -33,7 +33,7 @@ def invoke(line):
 def offered(monkeypatch):
     """The rules that each started table offered for its next match. No server is started."""
     rules = []
-    monkeypatch.setattr("rummy500.play.web.server.serve", lambda *arguments: rules.append(arguments[4]))
+    monkeypatch.setattr("rummy500.play.web.app.serve", lambda *arguments: rules.append(arguments[4]))
     return rules
 
 

@@ -12,11 +12,12 @@ from rummy500.agents.slots import DEFAULT_SLOTS, NEXT_PAGE, Page, SlotLayout, em
 from rummy500.env.engine.actions import NO_ACTION
 from rummy500.env.engine.state import Array
 from rummy500.env.environments.aec import Rummy500Env
-from rummy500.env.errors import IllegalActionError, Rummy500Error, one_of, whole_number
+from rummy500.env.environments.options import illegal_forfeits
+from rummy500.env.errors import IllegalActionError, Rummy500Error, whole_number
 from rummy500.env.games.game import Game, View, view_history
 from rummy500.env.games.history import MoveLog
 from rummy500.env.rules import Rules
-from rummy500.train.gym.games import checked_switch
+from rummy500.env.support.validation import checked
 
 
 class MovesAecEnv(AECEnv):
@@ -182,6 +183,5 @@ def moves_env(
 ) -> MovesAecEnv:
     """The AEC environment in which an action is a slot. It also takes the options of `env()`."""
     inner = Rummy500Env(illegal=illegal, **options)
-    forfeits = one_of("illegal", illegal, ("raise", "forfeit")) == "forfeit"
     layout = SlotLayout(slots, chosen_version(features, inner.rules), history)
-    return MovesAecEnv(inner, layout, checked_switch("skip_forced", skip_forced), forfeits)
+    return MovesAecEnv(inner, layout, checked("skip_forced", bool, skip_forced), illegal_forfeits(illegal))

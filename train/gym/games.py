@@ -9,31 +9,27 @@ import numpy as np
 from gymnasium import spaces
 
 from rummy500.agents.features.packed import MoveFeatures, features_of
-from rummy500.agents.features.versions import default_version
+from rummy500.agents.features.versions import chosen_version, default_version
 from rummy500.agents.moves import offsets_of
-from rummy500.env.engine.actions import ACTION_COUNT
+from rummy500.agents.slots import DEFAULT_SLOTS, NEXT_PAGE, Observation, SlotLayout, empty_slot
+from rummy500.env.engine.actions import ACTION_COUNT, NO_ACTION
 from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import STREAM
 from rummy500.env.environments.batch import MAX_GAMES, mover_views
-from rummy500.env.environments.options import episode_code, forfeit_stake, reward_code
-from rummy500.env.errors import IllegalActionError, Rummy500Error, one_of, plain, shown, whole_number, wrong_value
+from rummy500.env.environments.options import episode_code, forfeit_stake, illegal_forfeits, reward_code
+from rummy500.env.errors import IllegalActionError, Rummy500Error, plain, shown, whole_number
 from rummy500.env.games.arrays import Positions, games_from_positions
 from rummy500.env.games.game import Game, View
 from rummy500.env.games.history import checked_history_length
 from rummy500.env.games.refusals import refusal
 from rummy500.env.observations.layout import observation_bounds, observation_size
 from rummy500.env.rules import Rules, RulesSource
+from rummy500.env.support.validation import checked
 from rummy500.eval.arena.loop import Arena
 from rummy500.eval.arena.seating import Opponents, opponent_list, seated
 from rummy500.train.gym.calls import ANY_SEAT, EPISODE, SEAT_TO_MOVE, draw_seating, observe_learners
 
 _MOST_DEALS = 1000  # In a row without a move for the learner.
-
-
-def checked_switch(what: str, value: object) -> bool:
-    if not isinstance(plain(value), bool):
-        raise wrong_value(what, value, "switch", Rummy500Error)
-    return bool(value)
 
 
 def checked_options(options: object, *known: str) -> Mapping[str, Any]:
@@ -73,11 +69,11 @@ class LearnerGames:
         self.history = checked_history_length(history)
         self._seat = ANY_SEAT if seat is None else whole_number("seat", seat, 0, rules.players - 1)
         self._reward = reward_code(reward)
-        self._forfeits = one_of("illegal", illegal, ("raise", "forfeit")) == "forfeit"
+        self._forfeits = illegal_forfeits(illegal)
         self._opponents = [seated(source, rules, seed=0) for source in opponent_list(opponents, rules)]
         agents = [None, *self._opponents]
         streams = np.zeros((self.size, 1), STREAM)
-        self._arena = Arena(rules, agents, streams, episode_code(episode), self._reward, skip_forced=skip_forced)
+        self.arena = Arena(rules, agents, streams, episode_code(episode), self._reward, skip_forced=skip_forced)
         self.episodes = np.zeros(self.size, EPISODE)
         self.started = False
         self._warned = False
@@ -91,18 +87,6 @@ class LearnerGames:
 
     def checked_choice(self, choice: object, what: str = "An action") -> int:
         return whole_number(what, choice, 0, self.choices - 1, IllegalActionError)
-
-    @property
-    def ended(self) -> Array:
-        return self._arena.ended
-
-    @property
-    def terminated(self) -> Array:
-        return self._arena.terminated
-
-    @property
-    def truncated(self) -> Array:
-        return self._arena.truncated
 
     def reset(self, rows: Array, seeds: Array, positions: Positions | None) -> None:
         """Start some games. `seeds` has an item for every game, and so has `positions` if it is a list."""
@@ -122,9 +106,9 @@ class LearnerGames:
         for _ in range(_MOST_DEALS):
             if not len(rows):
                 return
-            self._arena.start(rows, self.episodes["seed"][rows])
+            self.arena.start(rows, self.episodes["seed"][rows])
             self._begin(rows, self._seat)
-            rows = rows[self.ended[rows]]
+            rows = rows[self.arena.ended[rows]]
         self._abandon()
         raise Rummy500Error("Under these rules, episodes end before the learner's first move. Choose an earlier seat.")
 
@@ -144,14 +128,14 @@ class LearnerGames:
 
     def take_rewards(self, rows: Array) -> Array:
         rewards = np.zeros(self.size)
-        rewards[rows] = self._arena.take_rewards(rows)[self.all_rows[: len(rows)], self.episodes["seat"][rows]]
+        rewards[rows] = self.arena.take_rewards(rows)[self.all_rows[: len(rows)], self.episodes["seat"][rows]]
         return rewards
 
     def observe(self, rows: Array) -> tuple[Any, dict[str, Array]]:
         """The learners' observations and info, in new arrays with a row for each of these games."""
         observations = np.empty((len(rows), observation_size(self.rules.players)), np.float32)
         masks = np.empty((len(rows), ACTION_COUNT), np.int8)
-        observe_learners(self._arena.games, self.episodes, rows, observations, masks)
+        observe_learners(self.arena.games, self.episodes, rows, observations, masks)
         return observations, self._info(rows, masks)
 
     def masks(self) -> Array:
@@ -160,8 +144,8 @@ class LearnerGames:
 
     def move_features(self, rows: Array, version: int | None = None) -> MoveFeatures:
         """A game that has ended has no moves, and a state of zeros."""
-        live = ~self.ended[rows]
-        views = mover_views(self._arena.records, rows[live])
+        live = ~self.arena.ended[rows]
+        views = mover_views(self.arena.records, rows[live])
         features = features_of(views, self.features if version is None else version)
         if live.all():
             return features
@@ -175,7 +159,7 @@ class LearnerGames:
 
     def game(self, row: int) -> Game:
         self.check_started()
-        return self._arena.game(row)
+        return self.arena.game(row)
 
     def _info(self, rows: Array, masks: Array) -> dict[str, Array]:
         info = {"action_mask": masks, "seat": self.episodes["seat"][rows]}
@@ -184,12 +168,12 @@ class LearnerGames:
         return info
 
     def _latest_moves(self, rows: Array) -> Array:
-        return self._arena.log.latest(rows, self.episodes["seat"][rows], self.history)
+        return self.arena.log.latest(rows, self.episodes["seat"][rows], self.history)
 
     def _place(self, rows: Array, records: Array) -> None:
-        self._arena.place(rows, records)
+        self.arena.place(rows, records)
         self._begin(rows, SEAT_TO_MOVE if self._seat == ANY_SEAT else self._seat)
-        if self.ended[rows].any():
+        if self.arena.ended[rows].any():
             self._abandon()
             raise Rummy500Error(
                 "From this position the episode ended before the learner had a move to choose. "
@@ -199,19 +183,19 @@ class LearnerGames:
     def _begin(self, rows: Array, seat: int) -> None:
         agents = np.empty((len(rows), self.rules.players), np.int64)
         streams = np.empty((len(rows), 1), STREAM)
-        draw_seating(self._arena.records, self.episodes, rows, seat, len(self._opponents), agents, streams)
-        self._arena.seat(rows, agents, streams)
-        self._arena.take_rewards(rows)  # What an earlier episode left unpaid is not this one's.
+        draw_seating(self.arena.records, self.episodes, rows, seat, len(self._opponents), agents, streams)
+        self.arena.seat(rows, agents, streams)
+        self.arena.take_rewards(rows)  # What an earlier episode left unpaid is not this one's.
         self._play_opponents()
 
     def _are_legal(self, rows: Array, choices: Array) -> Array:
-        return self._arena.are_legal(rows, choices)
+        return self.arena.are_legal(rows, choices)
 
     def _refusal(self, row: int, choice: int) -> IllegalActionError:
-        return refusal(self._arena.game(row).view(), choice)
+        return refusal(self.arena.game(row).view(), choice)
 
     def _apply(self, rows: Array, choices: Array) -> None:
-        self._arena.play(rows, choices)
+        self.arena.play(rows, choices)
 
     def _forfeit(self, rows: Array, error: IllegalActionError) -> None:
         if not self._forfeits:
@@ -219,16 +203,70 @@ class LearnerGames:
         if not self._warned:
             warnings.warn(f"{error} That forfeits the episode; choose from the action mask.", stacklevel=4)
         self._warned = True
-        self._arena.forfeit(rows, self.episodes["seat"][rows], forfeit_stake(self._reward, self.rules))
+        self.arena.forfeit(rows, self.episodes["seat"][rows], forfeit_stake(self._reward, self.rules))
 
     def _play_opponents(self) -> None:
         try:
-            self._arena.run()
+            self.arena.run()
         except BaseException:  # Or the learner's next action would be played from an opponent's seat.
             self._abandon()
             raise
 
     def _abandon(self) -> None:
         """Nothing more is played until the next reset."""
-        self._arena.abandon()
+        self.arena.abandon()
         self.started = False
+
+
+class SlotGames(LearnerGames):
+    """The games of `Rummy500Moves-v0`. The learner chooses among the slots that `observe` showed it last."""
+
+    def __init__(
+        self,
+        size: int,
+        slots: int = DEFAULT_SLOTS,
+        features: int | None = None,
+        skip_forced: bool = False,
+        **options: Any,
+    ) -> None:
+        super().__init__(size, skip_forced=checked("skip_forced", bool, skip_forced), **options)
+        self._layout = SlotLayout(slots, chosen_version(features, self.rules), self.history)
+        self.choices = self._layout.slots
+        self.features = self._layout.features
+        self._pages = np.zeros(self.size, np.int64)
+        self._shown = np.full((self.size, self.choices), NO_ACTION, np.int64)
+
+    def observation_space(self) -> spaces.Dict:
+        return self._layout.observation_space()
+
+    def observe(self, rows: Array) -> tuple[Observation, dict[str, Array]]:
+        history = self._latest_moves(rows) if self.history else None
+        page = self._layout.page(self.move_features(rows), self._pages[rows], history)
+        self._shown[rows] = page.actions
+        return page.observation, self._info(rows, _masks_of(page.actions).view(np.int8)) | {"actions": page.actions}
+
+    def masks(self) -> Array:
+        self.check_started()
+        return _masks_of(self._shown)
+
+    def _begin(self, rows: Array, seat: int) -> None:
+        self._pages[rows] = 0
+        super()._begin(rows, seat)
+
+    def _are_legal(self, rows: Array, choices: Array) -> Array:
+        return self._shown[rows, choices] != NO_ACTION
+
+    def _refusal(self, row: int, choice: int) -> IllegalActionError:
+        return empty_slot(choice, self._shown[row])
+
+    def _apply(self, rows: Array, choices: Array) -> None:
+        actions = self._shown[rows, choices]
+        turning = actions == NEXT_PAGE
+        self._pages[rows] = np.where(turning, self._pages[rows] + 1, 0)
+        super()._apply(rows[~turning], actions[~turning])
+
+
+def _masks_of(actions: Array) -> Array:
+    masks = actions != NO_ACTION
+    masks[:, 0] = True  # Also after the end, since an empty mask would give a masked softmax NaNs.
+    return masks

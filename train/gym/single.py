@@ -5,13 +5,12 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from rummy500.env.drawing.render import FRAMES_A_SECOND, RENDER_MODES, checked_render_mode, render_game
 from rummy500.env.engine.state import Array
+from rummy500.env.environments.options import FRAMES_A_SECOND, RENDER_MODES, checked_render_mode, render_game
 from rummy500.env.errors import MAX_SEED, Rummy500Error, checked_seed
 from rummy500.env.games.game import View
 from rummy500.env.rules import Rules
-from rummy500.train.gym.games import LearnerGames, checked_options
-from rummy500.train.gym.slot_games import SlotGames
+from rummy500.train.gym.games import LearnerGames, SlotGames, checked_options
 
 
 def row_of(observations: Array | dict[str, Array], row: int) -> Any:
@@ -19,10 +18,6 @@ def row_of(observations: Array | dict[str, Array], row: int) -> Any:
     if isinstance(observations, dict):
         return {key: part[row] for key, part in observations.items()}
     return observations[row]
-
-
-def warn_of_no_render_mode() -> None:
-    gymnasium.logger.warn("render() shows nothing without a render_mode. Choose from: %s.", ", ".join(RENDER_MODES))
 
 
 class LearnerEnv(gymnasium.Env[Any, np.int64]):
@@ -56,12 +51,12 @@ class LearnerEnv(gymnasium.Env[Any, np.int64]):
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         games = self._games
-        if games.ended[0]:
+        if games.arena.ended[0]:
             raise Rummy500Error("No episode is running. Call reset() first.")
         illegal = games.play(games.all_rows, np.array([games.checked_choice(action)], np.int64))
         observation, info = self._show(bool(illegal[0]))
         reward = float(games.take_rewards(games.all_rows)[0])
-        return observation, reward, bool(games.terminated[0]), bool(games.truncated[0]), info
+        return observation, reward, bool(games.arena.terminated[0]), bool(games.arena.truncated[0]), info
 
     def action_masks(self) -> Array:
         """True for each legal action."""
@@ -72,8 +67,6 @@ class LearnerEnv(gymnasium.Env[Any, np.int64]):
         return self._games.view(0)
 
     def render(self) -> Any:
-        if self.render_mode is None:
-            warn_of_no_render_mode()
         return render_game(self._games.game(0), self.render_mode)
 
     def _show(self, illegal: bool) -> tuple[Any, dict[str, Any]]:

@@ -9,15 +9,14 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from rummy500.agents.features.packed import MoveFeatures
-from rummy500.env.drawing.render import checked_render_mode, render_game
 from rummy500.env.engine.state import Array
 from rummy500.env.environments.batch import whole_actions
+from rummy500.env.environments.options import checked_render_mode, render_game
 from rummy500.env.errors import MAX_SEED, Rummy500Error, checked_seed, plain, unknown, whole_number
 from rummy500.env.games.game import View
 from rummy500.env.rules import Rules
-from rummy500.train.gym.games import LearnerGames, checked_options
-from rummy500.train.gym.single import LearnerEnv, row_of, warn_of_no_render_mode
-from rummy500.train.gym.slot_games import SlotGames
+from rummy500.train.gym.games import LearnerGames, SlotGames, checked_options
+from rummy500.train.gym.single import LearnerEnv, row_of
 
 _MOST_STEPS = 2**63 - 1
 
@@ -91,8 +90,8 @@ class LearnerVectorEnv(VectorEnv):
         rows = running.nonzero()[0]
         illegal = games.play(rows, self._checked(actions, rows))
         rewards = games.take_rewards(rows)
-        terminated = games.terminated & running
-        truncated = games.truncated & running
+        terminated = games.arena.terminated & running
+        truncated = games.arena.truncated & running
         self._steps += 1
         if self.max_episode_steps is not None:
             truncated |= running & (self._steps >= self.max_episode_steps)
@@ -125,8 +124,6 @@ class LearnerVectorEnv(VectorEnv):
         return self._games.view(index)
 
     def render(self) -> Any:
-        if self.render_mode is None:
-            warn_of_no_render_mode()
         return tuple(render_game(self._games.game(row), self.render_mode) for row in range(self.num_envs))
 
     def _seeds(self, seed: int | Sequence[int | None] | None) -> Array:

@@ -11,7 +11,6 @@ from rummy500.agents.features.v1.evidence import CLUES, write_clues, write_conte
 from rummy500.agents.features.v1.moves import write_move
 from rummy500.agents.features.v1.state import write_state
 from rummy500.agents.features.v2.columns import CONTEXT_COLUMNS, MOVE_COLUMNS, STATE_COLUMNS, TRUTH_COLUMNS
-from rummy500.agents.features.v2.critic import write_truth
 from rummy500.agents.features.v2.evidence import ORDER_CLUES, write_order, write_order_clues
 from rummy500.agents.features.v2.prospects import write_draw, write_pairs, write_pile, write_threat
 from rummy500.agents.features.v2.replies import (
@@ -21,7 +20,7 @@ from rummy500.agents.features.v2.replies import (
     write_next_draw,
     write_replies,
 )
-from rummy500.agents.features.v2.standing import write_endings, write_standing
+from rummy500.agents.features.v2.standing import write_endings, write_standing, write_truth
 from rummy500.agents.hands.planner import Offer, Plan, move_points, offer_after, offer_for
 from rummy500.env.compiling.intrinsics import scratch
 from rummy500.env.compiling.jit import entry, kernel

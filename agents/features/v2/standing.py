@@ -4,18 +4,22 @@ import math
 
 import numpy as np
 
-from rummy500.agents.features.estimates import race_chance
+from rummy500.agents.features.estimates import race_chance, seat_plan, win_chance
 from rummy500.agents.hands.planner import Plan
 from rummy500.env.compiling.intrinsics import scratch
 from rummy500.env.compiling.jit import kernel
-from rummy500.env.engine.cards import Cards, points_of, size_of
+from rummy500.env.engine.cards import Cards, load, points_of, size_of
 from rummy500.env.engine.state import MAX_SEATS, Array, Record, as_int
+from rummy500.env.observations.write import seat_after
 
 _HAND_DOUBT = 10.0  # Points by which a guess at the hidden hands may be off.
 _ROUND_DOUBT = 50.0  # The same, for the rest of a round.
 _STEP = 25.0  # Points.
 _LARGEST_GAP = 1000.0
 _LAST_DISCARD = 5  # Points that a seat which goes out does not lay.
+_SURE = 1.0  # Points of doubt about the totals.
+_SOON = 15.0
+_LATER = 50.0
 
 
 @kernel
@@ -82,3 +86,34 @@ def write_standing(table: Record, estimates: Record, out: Record) -> None:
     out.rival_start_gap = min(rules.target - rival, _LARGEST_GAP)
     out.next_gap = min(rules.target - totals[estimates.next_seat], _LARGEST_GAP)
     out.begins_next = (table.round + 1) % rules.players == mover
+
+
+@kernel
+def write_truth(game: Record, out: Record) -> None:
+    """For the critic alone: how the match stands with the true hands."""
+    table = game.table
+    rules = table.rules
+    mover = as_int(table.player)
+    following = seat_after(table, mover, 1)
+    held = scratch(MAX_SEATS, np.float64)
+    planned = scratch(MAX_SEATS, np.float64)  # What laying its plan would add to a seat's total.
+    left = scratch(MAX_SEATS, np.float64)
+    totals = scratch(MAX_SEATS, np.float64)
+    for seat in range(rules.players):
+        hand = load(game.hands[seat])
+        plan = seat_plan(table, seat, hand)
+        held[seat] = points_of(rules, hand)
+        left[seat] = points_of(rules, plan.left)
+        planned[seat] = plan.points + held[seat] - left[seat]
+    write_totals(table, held, totals)
+    before = win_chance(table, mover)
+    out.ended = race_chance(rules, totals, mover, _SURE) - before
+    out.mover_out = chance_with(table, totals, mover, planned[mover] + left[mover], _SURE) - before
+    totals[mover] += planned[mover]
+    out.next_out = chance_with(table, totals, following, planned[following] + left[following], _SOON) - before
+    for seat in range(rules.players):
+        totals[seat] += planned[seat] * (seat != mover)
+    out.all_laid = race_chance(rules, totals, mover, _SOON) - before
+    for seat in range(rules.players):
+        totals[seat] += left[seat]
+    out.played_on = race_chance(rules, totals, mover, _LATER) - before

@@ -8,7 +8,7 @@ import pytest
 from model.chance import random_rules
 
 from rummy500.env import Game, Rules, action_id, parse_move
-from rummy500.env.formats.rules_text import rules_text
+from rummy500.env.formats.text import rules_text
 from rummy500.env.rules import HOUSE_RULES
 
 POSITION = {"hands": [["7H", "8H", "KC"], ["QS", "4D"]], "pile": ["9H", "2C"]}

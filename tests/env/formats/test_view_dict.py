@@ -12,7 +12,7 @@ from model.chance import moments
 from model.positions import rare_games, seeded
 
 from rummy500.env import Game, PositionError, Rules, RulesError, View, action_id, action_name
-from rummy500.env.rules import PILE_DRAWS
+from rummy500.env.rules import HOUSE_RULES
 
 SEEN = {"hand": "7h 8h kc joker", "pile": ["2C", "9H"], "hand_sizes": [4, 5]}
 
@@ -35,7 +35,7 @@ def test_it_is_the_inverse_of_to_dict_under_random_rules():
         covered[situation] += 1
         if covered[situation] <= 12 or number % 40 == 0:
             assert_round_trip(game)
-    assert {pile_draw for duty, _, pile_draw in covered if duty} == set(PILE_DRAWS)
+    assert {pile_draw for duty, _, pile_draw in covered if duty} == set(HOUSE_RULES["pile_draw"].choices)
     assert any(reshuffled for _, reshuffled, _ in covered)
 
 

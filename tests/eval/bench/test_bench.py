@@ -8,7 +8,6 @@ from click.testing import CliRunner
 from rummy500.cli.main import rummy500
 from rummy500.eval.bench import loops as bench_loops
 from rummy500.eval.bench import run as bench
-from rummy500.eval.bench import starts
 from rummy500.eval.bench.text import report_text
 
 
@@ -58,7 +57,7 @@ def test_the_command_reports_everything_without_the_peers(monkeypatch):
     real_batch = bench_loops.batch
     monkeypatch.setattr(bench_loops, "batch", lambda size, **options: real_batch(min(size, 64), **options))
     monkeypatch.setattr(bench, "TURNS", 1)
-    monkeypatch.setattr(starts, "STARTS", 1)
+    monkeypatch.setattr(bench, "STARTS", 1)
     run = CliRunner().invoke(rummy500, ["bench", "--seconds", "0.01", "--skip-compile", "--json"])
     assert run.exit_code == 0, run.output
     report = json.loads(run.stdout)

@@ -129,3 +129,17 @@ def test_bad_options_are_refused(tmp_path):
     assert "Check the path" in refusal(tmp_path, "--agent", str(tmp_path / "missing"))
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "another --port" in refusal(tmp_path, "--port", str(taken.getsockname()[1]))
+
+
+@pytest.mark.parametrize(("language", "told"), [("en", "home folder"), ("da", "hjemmemappe"), ("sv", "hemmapp")])
+def test_without_a_home_folder_the_table_asks_for_another(monkeypatch, tmp_path, language, told):
+    def no_such_user(uid):
+        raise KeyError(uid)
+
+    monkeypatch.setattr(pytest.importorskip("pwd"), "getpwuid", no_such_user)
+    for name in ("HOME", "XDG_DATA_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.chdir(tmp_path)
+    result = CliRunner().invoke(command, ["--terminal", "--language", language])
+    assert result.exit_code == 1 and told in result.output and "--data-dir" in result.output
+    assert list(tmp_path.iterdir()) == []

@@ -241,3 +241,16 @@ def test_a_files_type_does_not_come_from_the_windows_registry(service, name, rig
     mimetypes.add_type("application/x-wrong", "." + name.partition(".")[2])
     with create_app(service, Access()).test_client().get(f"/static/{name}") as answer:
         assert answer.mimetype == right
+
+
+@pytest.mark.parametrize(("language", "told"), [("en", "nobody could ever"), ("da", "kan ingen"), ("sv", "någonsin")])
+def test_rules_without_melds_are_refused_but_a_saved_match_with_them_opens(client, service, language, told):
+    rules = {"hand_size": 2, "top_only": True}
+    view = {"hand": "7h 8h", "pile": "2c", "hand_sizes": [2, 2], "rules": rules}
+    for path, body in (("matches", {"rules": rules}), ("practice", {"view": view})):
+        answer = client.post(f"/api/{path}", json=body | {"opponent": "let"}, headers={"Accept-Language": language})
+        assert (answer.status_code, answer.json["field"]) == (400, "hand_size")
+        assert told in answer.json["text"]
+    assert service.store.recent() == []
+    saved = service.start(Rules.from_dict(rules), "let")
+    assert client.get(f"/api/matches/{saved.id}").json["rules"]["hand_size"] == 2
