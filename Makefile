@@ -6,7 +6,7 @@ NODE_BIN := .ci/page/node_modules/.bin
 PACKAGES := env agents eval train play cli
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo play test installs champion champion-v1 proof lowest lint lint-page links webkit
+.PHONY: demo play test quick unchecked installs cards champion champion-v1 proof lowest lint lint-page links webkit
 
 demo: $(VENV)/.train
 	run=runs/demo-$$(date +%Y%m%d-%H%M%S) && \
@@ -18,6 +18,14 @@ play: $(VENV)/.base
 
 test: $(VENV)/.dev
 	$(BIN)/pytest $(ARGS)
+
+# All but the tests that are marked slow.
+quick: $(VENV)/.dev
+	$(BIN)/pytest -m "not slow" --numprocesses auto $(ARGS)
+
+# The golden games, the pinned features and short trainings, on the machine code that users run.
+unchecked: $(VENV)/.dev
+	NUMBA_BOUNDSCHECK=0 $(BIN)/pytest -m golden $(ARGS)
 
 # A whole match in WebKit. On Debian it needs: apt-get install webkit2gtk-driver xvfb xauth
 webkit: $(VENV)/.dev
@@ -43,11 +51,14 @@ lowest:
 installs: $(VENV)/.dev
 	$(BIN)/python .ci/check_install.py $(ARGS)
 
-# Trains the shipped agents anew: see docs/champion.md.
+# Trains the shipped agents anew: see docs/champion.md and docs/cards.md.
 champion: $(VENV)/.train
 	$(BIN)/rummy500 train --config train/recipes/champion-v2/stage-1.toml --out runs/champion-v2-stage-1
 	$(BIN)/rummy500 train --config train/recipes/champion-v2/stage-2.toml --out runs/champion-v2 \
 		--init runs/champion-v2-stage-1/last.safetensors
+
+cards: $(VENV)/.train
+	$(BIN)/rummy500 train --config train/recipes/cards-v1.toml --threads 1 --out runs/cards-v1
 
 champion-v1: $(VENV)/.train
 	$(BIN)/rummy500 train --config train/recipes/champion-v1/stage-1.toml --out runs/champion-stage-1

@@ -3,6 +3,7 @@
 Usage: python .ci/lowest.py [NAME ...]. The named packages are left out.
 """
 
+import re
 import sys
 import tomllib
 from pathlib import Path
@@ -13,4 +14,4 @@ requirements = settings["build-system"]["requires"] + settings["project"]["depen
 for requirement in requirements + extras["train"] + extras["bench"]:
     name, has_floor, rest = requirement.partition(">=")
     if has_floor and name not in sys.argv[1:]:
-        print(f"{name}=={rest}")
+        print(f"{name}=={re.sub(r',<[0-9.]+', '', rest)}")  # Without its cap, but with its marker.

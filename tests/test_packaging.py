@@ -1,6 +1,7 @@
 """What gets installed, and how `make` sets up."""
 
 import os
+import re
 import runpy
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
+from packaging.version import Version
 
 ROOT = Path(__file__).parents[1]
 SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
@@ -34,7 +36,19 @@ def test_every_dependency_has_a_floor_that_make_lowest_installs():
     printed = subprocess.run([sys.executable, ROOT / ".ci" / "lowest.py"], capture_output=True, text=True, check=True)
     lowest = {each.name: str(each.specifier) for each in map(Requirement, printed.stdout.splitlines())}
     for requirement in applying(FOR_USERS, LINUX):
-        assert lowest[requirement.name] == str(requirement.specifier).replace(">=", "==")
+        (floor,) = (each.version for each in requirement.specifier if each.operator == ">=")
+        assert lowest[requirement.name] == f"=={floor}"
+
+
+def test_numba_is_capped_at_the_tested_version():
+    (tested,) = (Version(str(pin.specifier)[2:]) for pin in PINS if pin.name == "numba")
+    (allowed,) = (each.specifier for each in applying(FOR_USERS, LINUX) if each.name == "numba")
+    assert tested in allowed and f"{tested.major}.{tested.minor + 1}" not in allowed
+
+
+def test_the_changelog_begins_with_this_version():
+    changelog = (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
+    assert re.search(r"^## (.*)", changelog, re.M)[1] == SETTINGS["project"]["version"]
 
 
 @pytest.mark.parametrize(
@@ -67,6 +81,7 @@ def test_an_old_python_is_named_and_leaves_nothing_behind(make_venv, monkeypatch
     assert not Path(".venv").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="make is not for Windows")
 def test_a_broken_environment_is_made_anew_only_inside_the_project(make_venv):
     for folder in (Path(".venv"), Path("elsewhere/venv")):

@@ -1,4 +1,4 @@
-"""The public names, signatures and flags. A release may add to `data/surface.txt`, but never change a line of it."""
+"""The public names, signatures and flags. A changed line of `data/surface.txt` needs its step in the changelog."""
 
 import importlib
 import inspect
@@ -44,7 +44,11 @@ def arguments(function):
 def describe(name, thing):
     yield name + (arguments(thing) if inspect.isfunction(thing) else "")
     if inspect.isclass(thing):
-        members = vars(thing) | dict.fromkeys(vars(thing).get("__annotations__", {}))
+        ours = [kind for kind in reversed(thing.__mro__) if kind.__module__.startswith("rummy500")]
+        members = {
+            name: member for kind in ours if kind.__name__.startswith("_") for name, member in vars(kind).items()
+        }
+        members |= vars(thing) | dict.fromkeys(vars(thing).get("__annotations__", {}))
         members = dict.fromkeys(getattr(thing, "__dataclass_fields__", {})) | members  # Also inherited ones.
         for member in sorted(members):
             if not member.startswith("_") or (member == "__init__" and name not in NOT_MADE_BY_USERS):
