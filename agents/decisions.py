@@ -123,7 +123,7 @@ class Decisions:
     def features(self, version: int | None = None) -> MoveFeatures:
         """The move features, by default in a version that sees the rules."""
         known = feature_set(chosen_version(version, self._rules))
-        return MoveFeatures(*encode(known, self.records, self.actions, self.offsets), known.version)
+        return encode(known, self.records, self.actions, self.offsets)
 
     def history(self, length: int) -> Array:
         """decisions × length × 2: the round's last moves, each as its seat, counted from the mover's, and its action.

@@ -15,12 +15,12 @@ from rummy500.agents.plugins import Plugin, class_name, shown_class
 from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.scorer import trained_agent
 from rummy500.agents.trained.search import DEFAULT_ROLLOUTS, SearchAgent
-from rummy500.agents.trained.weights import CHAMPIONS, NEWEST, Weights, champion_weights, load_weights
+from rummy500.agents.trained.weights import NEWEST, SHIPPED, Weights, champion_weights, load_weights
 from rummy500.env.errors import Rummy500Error, checked_seed, shown, unknown
 from rummy500.env.support.files import StrPath
 
 CHAMPION = "champion"
-BUILT_IN = (*LEVELS, CHAMPION, *CHAMPIONS, "search")
+BUILT_IN = (*LEVELS, CHAMPION, *SHIPPED, "search")
 _ALIASES = {
     CHAMPION: NEWEST,
     **dict.fromkeys(("easy", "lätt", "latt"), "let"),
@@ -39,7 +39,7 @@ class AmbiguousNameWarning(UserWarning):
 def _built_in_name(text: str) -> str | None:
     plain = unicodedata.normalize("NFC", text).strip().lower()
     plain = _ALIASES.get(plain, plain)
-    if (search := _SEARCH.fullmatch(plain)) and (weights := _built_in_name(search["weights"] or CHAMPION)) in CHAMPIONS:
+    if (search := _SEARCH.fullmatch(plain)) and (weights := _built_in_name(search["weights"] or CHAMPION)) in SHIPPED:
         return f"search:{int(search['rollouts'] or DEFAULT_ROLLOUTS)}:{weights}"
     return plain if plain in BUILT_IN else None
 
@@ -98,7 +98,7 @@ def load_agent(name: StrPath, seed: int | None = None, *, network: Any = None, *
 
 def named_weights(name: str) -> Weights:
     """The weights that an `agent_name` stands for."""
-    if name in CHAMPIONS:
+    if name in SHIPPED:
         return champion_weights(name)
     if name in BUILT_IN:
         raise Rummy500Error(f"{name} has no weights of its own. Give champion, a run's folder or a weights file.")

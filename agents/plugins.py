@@ -79,13 +79,15 @@ class Plugin(NamedTuple):
         except ValueError:  # Some built-in types have no signature.
             return False
 
+    def call(self, *first: Any, **defaults: Any) -> Any:
+        positional, typed = _arguments(self.name, self.arguments)
+        return self.factory(*first, *positional, **{**defaults, **typed, **self.keywords})
+
     def make(self, role: str, *first: Any, **offered: Any) -> Any:
         """Call the class with `first`, the user's arguments, and those of `offered` that it asks for by name."""
-        positional, typed = _arguments(self.name, self.arguments)
         asked_for = {key: value for key, value in offered.items() if self.takes(key)}
-        keywords = {**asked_for, **typed, **self.keywords}
         try:
-            return self.factory(*first, *positional, **keywords)
+            return self.call(*first, **asked_for)
         except Exception as error:
             example = f"{self.name.partition('(')[0]}(depth=3)"
             raise Rummy500Error(

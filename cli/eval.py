@@ -47,7 +47,7 @@ def command(
     Without --rules, a run or a weights file is measured under the rules that it was trained on.
     """
     from rummy500.eval import Result
-    from rummy500.eval.comparison.folders import refuse_folders_of_seeds, seed_runs
+    from rummy500.eval.comparison.folders import seed_runs
     from rummy500.eval.evaluation import contests_against, play_contests
     from rummy500.eval.seed_results import SeedResults
     from rummy500.eval.table_rules import table_rules
@@ -55,7 +55,6 @@ def command(
     tables = _opponents(against)
     if not tables:
         raise click.BadParameter("Name an opponent, like svaer.", param_hint="--against")
-    refuse_folders_of_seeds(opponent for table in tables for opponent in table)
     agents = seed_runs(agent) or [agent]
     if sprt and len(agents) > 1:
         raise click.UsageError(

@@ -16,6 +16,7 @@ import numpy as np
 
 from rummy500.agents import Decisions, batch_move_features, load_agent, move_features
 from rummy500.agents.features.versions import FEATURE_SETS
+from rummy500.agents.trained.weights import CHAMPIONS
 from rummy500.env import BatchEnv, Game, Rummy500Error, env
 from rummy500.env.compiling import cache, progress
 from rummy500.env.engine.state import Array
@@ -25,7 +26,11 @@ from rummy500.train import train
 
 _PACKAGES = ("env", "agents", "eval", "train", "play")
 _SMALL_RUN: dict[str, Any] = {"decisions": 1, "games": 8, "minibatches": 1, "judge_matches": 8, "device": "cpu"}
-_KINDS_OF_RUN: tuple[dict[str, Any], ...] = ({"belief": True, "win_weight": 0.5}, {"learner": "rollouts"})
+_KINDS_OF_RUN: tuple[dict[str, Any], ...] = (
+    {"belief": True, "win_weight": 0.5},
+    {"learner": "rollouts"},
+    {"network": "cards"},
+)
 
 
 class _AsksForEverything:
@@ -83,10 +88,12 @@ def _use_gymnasium() -> None:
 
 def _use_trained_agent() -> None:
     game = Game(seed=0)
-    champion: Any = load_agent("champion", seed=0)
-    champion.advise(game.view())
-    champion.belief(game.view())
-    champion.sample(game.view(), 0)
+    for version in CHAMPIONS:
+        champion = load_agent(version, seed=0)
+        champion.advise(game.view())
+        champion.belief(game.view())
+        champion.sample(game.view(), 0)
+    load_agent("cards-v1").act(game.view())
     load_agent("search:64", seed=0).act(game.view())
 
 

@@ -7,7 +7,7 @@ from rummy500.eval.errors import EvaluationError, Interrupted
 from rummy500.eval.evaluation import evaluate
 from rummy500.eval.reports.export import save_results
 from rummy500.eval.result import Result
-from rummy500.eval.review.match import luck_and_skill
+from rummy500.eval.review import luck_and_skill
 from rummy500.eval.seed_results import Comparison
 from rummy500.eval.tournaments import Tournament, tournament
 

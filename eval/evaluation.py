@@ -10,8 +10,7 @@ from rummy500.env.errors import Rummy500Error, checked_seed, whole_number
 from rummy500.env.rules import Rules, RulesSource
 from rummy500.env.support.files import StrPath
 from rummy500.env.support.threads import MAX_THREADS
-from rummy500.eval.arena.seating import AgentLike, Opponents, as_list, name_of
-from rummy500.eval.comparison.folders import refuse_folders_of_seeds
+from rummy500.eval.arena.seating import AgentLike, Opponents, name_of
 from rummy500.eval.errors import EvaluationError, Interrupted
 from rummy500.eval.matches.pairing import Pairing, Played, Side, agent_seed
 from rummy500.eval.matches.recording import Recorder
@@ -49,7 +48,6 @@ def evaluate(
     the result has a `verdict`. `record` is a folder for a record of each match. `threads` (all cores) does not change
     the result. Ctrl-C raises `Interrupted` and a failing agent `EvaluationError`, both with the `results` so far.
     """
-    refuse_folders_of_seeds([agent, *as_list(opponent)])
     chosen = table_rules([agent], [opponent], rules, {"players": players}, announce=progress)
     contests = contests_against(agent, [opponent], chosen, matches, seed, sprt, record)
     return play_contests(contests, threads, progress)[0]

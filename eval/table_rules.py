@@ -65,17 +65,21 @@ def _changed(rules: Rules, changes: Mapping[str, Any]) -> Rules:
 
 
 def _trained_rules(agents: Iterable[AgentLike]) -> dict[str, Rules]:
-    """By name, the first table of each agent that plays from a user's weights. The champions play any rules."""
-    paths = {name_of(agent): _weights_path(agent) for agent in agents}
-    return {name: named_weights(path).rules[0] for name, path in paths.items() if path}
+    """By name, the first table of each agent that plays from a user's weights."""
+    return {name_of(agent): rules for agent in agents if (rules := _own_rules(agent))}
 
 
-def _weights_path(agent: AgentLike) -> str | None:
+def _own_rules(agent: AgentLike) -> Rules | None:
+    """None for the agents that we ship, which are measured in the Danish game unless others are given."""
     if not isinstance(agent, str | os.PathLike | TrainedAgent):
         return None
-    name = name_of(agent)  # A loaded agent is named after its weights.
+    name = name_of(agent)
     if name.lower().startswith("search:") and name.count(":") > 1:
         _search, _rollouts, weights = name.split(":", maxsplit=2)
         name = name_of(weights)
+    if name in BUILT_IN:
+        return None
+    if isinstance(agent, TrainedAgent):
+        return agent.networks.rules
     exists = os.path.exists(name)  # noqa: PTH110 (Path.exists raises for a name that is too long)
-    return name if exists and name not in BUILT_IN else None
+    return named_weights(name).rules[0] if exists else None

@@ -1,4 +1,4 @@
-"""What the examples on `Rummy500Moves-v0` share: their flags, the environment, the networks and the final score."""
+"""What the examples on Gymnasium share: their flags, the environment, the networks and the final score."""
 
 import argparse
 import time
@@ -10,14 +10,16 @@ from torch import Tensor, nn
 from rummy500.eval import evaluate
 
 ENV_ID = "rummy500.env:Rummy500Moves-v0"
+FLAT_ENV_ID = "rummy500.env:Rummy500-v0"
 SLOTS = 20  # Few decisions have more moves, and the trainers copy the empty slots too.
 # A round's margin says far more about a move than the match's winner does.
-OPTIONS = {"opponents": "svaer", "episode": "round", "reward": "margin", "slots": SLOTS, "skip_forced": True}
+ROUNDS = {"opponents": "svaer", "episode": "round", "reward": "margin"}
+OPTIONS = ROUNDS | {"slots": SLOTS, "skip_forced": True}
 REWARD_SCALE = 0.01  # The margin is some tens of points.
 WIDTH = 64
 
 
-def set_up(description: str, minutes: float) -> argparse.Namespace:
+def set_up(description: str, minutes: float, networks: tuple[str, ...] = ()) -> argparse.Namespace:
     """Read the flags, and seed torch."""
     parser = argparse.ArgumentParser(description=description)
     length = parser.add_mutually_exclusive_group()
@@ -25,6 +27,8 @@ def set_up(description: str, minutes: float) -> argparse.Namespace:
     length.add_argument("--steps", type=int, help="moves to train for instead")
     parser.add_argument("--matches", type=int, default=2000, help="matches against each opponent")
     parser.add_argument("--seed", type=int, default=0)
+    if networks:
+        parser.add_argument("--network", choices=networks, default=networks[0])
     args = parser.parse_args()
     if not (args.minutes > 0 and args.matches > 0 and args.seed >= 0 and (args.steps is None or args.steps > 0)):
         parser.error("--minutes, --steps and --matches must be above 0, and --seed at least 0")
@@ -59,9 +63,12 @@ class Budget:
         return time.perf_counter() - self._start_time
 
 
-def make_envs(num_envs: int, **options) -> gymnasium.vector.VectorEnv:
-    """The native vector environment, which runs no Python for each game."""
-    envs = gymnasium.make_vec(ENV_ID, num_envs, **(OPTIONS | options))
+def make_envs(num_envs: int, flat: bool = False, **options) -> gymnasium.vector.VectorEnv:
+    """The native vector environment, which runs no Python for each game. A `flat` one has no slots."""
+    if flat:
+        envs = gymnasium.make_vec(FLAT_ENV_ID, num_envs, **(ROUNDS | options))
+    else:
+        envs = gymnasium.make_vec(ENV_ID, num_envs, **(OPTIONS | options))
     return gymnasium.wrappers.vector.TransformReward(envs, lambda points: points * REWARD_SCALE)
 
 

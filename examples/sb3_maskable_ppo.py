@@ -1,4 +1,7 @@
-"""sb3-contrib's MaskablePPO on Rummy500Moves-v0, against Svær. Needs: pip install sb3-contrib"""
+"""sb3-contrib's MaskablePPO against Svær. Needs: pip install sb3-contrib
+
+It trains a scorer of moves on Rummy500Moves-v0, or with `--network cards` a CardNet on the observation of Rummy500-v0.
+"""
 
 import common
 from sb3_contrib import MaskablePPO
@@ -6,7 +9,8 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.vec_env import VecEnv
 from torch import nn
 
-from rummy500.agents import SlotAgent
+from rummy500.agents import PolicyAgent, SlotAgent
+from rummy500.train import CardNet
 
 NUM_ENVS = 256
 LEARNING_RATE = 3e-3
@@ -15,9 +19,9 @@ LEARNING_RATE = 3e-3
 class NativeVecEnv(VecEnv):
     """Our vector environment under SB3's own interface. `DummyVecEnv` works too, but steps the games one by one."""
 
-    def __init__(self, num_envs):
-        self.envs = common.make_envs(num_envs, autoreset_mode="SameStep")
-        super().__init__(num_envs, self.envs.single_observation_space, self.envs.single_action_space)
+    def __init__(self, envs):
+        self.envs = envs
+        super().__init__(envs.num_envs, envs.single_observation_space, envs.single_action_space)
 
     def reset(self):
         observations, _ = self.envs.reset(seed=self._seeds)
@@ -84,12 +88,40 @@ class ScorerPolicy(MaskableActorCriticPolicy):
         self.optimizer = self.optimizer_class(self.parameters(), lr=lr_schedule(1), **self.optimizer_kwargs)
 
 
+class CardPolicy(MaskableActorCriticPolicy):
+    """CardNet gives the logits and the value in one pass, and is far quicker when it is shown the masks."""
+
+    def _build(self, lr_schedule):
+        self.network = CardNet(players=2)
+        self.optimizer = self.optimizer_class(self.parameters(), lr=lr_schedule(1), **self.optimizer_kwargs)
+
+    def _policy_and_values(self, observations, masks):
+        logits, values = self.network(observations, masks)
+        return self.action_dist.proba_distribution(logits), values[:, None]
+
+    def forward(self, obs, deterministic=False, action_masks=None):
+        policy, values = self._policy_and_values(obs, action_masks)
+        actions = policy.get_actions(deterministic)
+        return actions, values, policy.log_prob(actions)
+
+    def evaluate_actions(self, obs, actions, action_masks=None):
+        policy, values = self._policy_and_values(obs, action_masks)
+        return values, policy.log_prob(actions), policy.entropy()
+
+    def get_distribution(self, obs, action_masks=None):
+        return self._policy_and_values(obs, action_masks)[0]
+
+    def predict_values(self, obs):
+        return self._policy_and_values(obs, None)[1]
+
+
 def main():
-    args = common.set_up(__doc__, minutes=2)
+    args = common.set_up(__doc__, minutes=2, networks=("scorer", "cards"))
+    cards = args.network == "cards"
     budget = common.Budget(args)
     model = MaskablePPO(
-        ScorerPolicy,
-        NativeVecEnv(NUM_ENVS),
+        CardPolicy if cards else ScorerPolicy,
+        NativeVecEnv(common.make_envs(NUM_ENVS, flat=cards, autoreset_mode="SameStep")),
         learning_rate=lambda _: LEARNING_RATE * budget.remaining,
         n_steps=32,
         batch_size=1024,
@@ -112,7 +144,7 @@ def main():
     def policy(observations, masks):
         return model.predict(observations, action_masks=masks, deterministic=True)[0]
 
-    common.score(SlotAgent(policy, slots=common.SLOTS), args)
+    common.score(PolicyAgent(policy, batched=True) if cards else SlotAgent(policy, slots=common.SLOTS), args)
 
 
 if __name__ == "__main__":

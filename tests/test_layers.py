@@ -22,7 +22,11 @@ TREES = {
     if "node_modules" not in path.parts
 }
 NAMED_TUPLE_METHODS = {"_replace", "_fields", "_asdict"}
-USES_NUMBAS_INTERNALS = {"rummy500.env.compiling.compiler", "rummy500.env.compiling.intrinsics"}
+USES_NUMBAS_INTERNALS = {
+    "rummy500.env.compiling.compiler",
+    "rummy500.env.compiling.intrinsics",
+    "rummy500.env.compiling.tiles",
+}
 
 
 def imports_of(module):

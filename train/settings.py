@@ -21,11 +21,12 @@ class Settings:
     learner: Annotated[str, "ppo, dmc (Deep Monte Carlo), rollouts (paired rollouts) or module:Class."] = "ppo"
     opponents: Annotated[str, "self, past, any agents, or a mix like self=2,past=1,svaer=1."] = "self"
     win_weight: Annotated[float, _between(0, 1), "The reward: 0 is the round's margin, 1 the chance of winning."] = 0.0
+    reward: Annotated[str, "A module:function that shapes a round's reward, in place of its margin."] = ""
     belief: Annotated[bool, "Learn to infer the hidden hands, and use that in the move features."] = True
 
-    network: Annotated[str, "scorer, plain (which reads only the observation) or module:Class."] = "scorer"
+    network: Annotated[str, "scorer, module:Class, or on the observation alone, cards or plain."] = "scorer"
     width: Annotated[int, _between(1, 1024), "Of the hidden layers of our own policies."] = 64
-    critic_width: Annotated[int, _between(1, 1024), "Of the critic's hidden layers."] = 128
+    critic_width: Annotated[int, _between(1, 1024), "Of the critic's hidden layers, or in cards the table's."] = 128
     depth: Annotated[int, _between(1, 8), "Hidden layers."] = 2
     features: Annotated[int, "The move features' version. By default, the oldest that sees the rules."] = 1
     init: Annotated[str, "Start from these weights, with their shape and rules: a file, a run or champion."] = ""
@@ -49,6 +50,15 @@ class Settings:
 # Where a network or a learner needs other defaults than those above.
 SUITED_DEFAULTS: dict[str, dict[str, Any]] = {
     "plain": {"belief": False},
+    "cards": {
+        "belief": False,
+        "depth": 3,
+        "critic_width": 64,
+        "learning_rate": 1.5e-3,
+        "weight_decay": 0.01,
+        "entropy": 0.08,  # With less, it learns to meld whenever it can, and never finds out that waiting pays.
+        "gae_lambda": 0.8,
+    },
     "dmc": {"optimizer": "adam"},  # With Muon it often learns nothing.
 }
 

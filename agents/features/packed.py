@@ -34,34 +34,24 @@ class MoveFeatures(NamedTuple):
         return feature_set(self.version).state.names
 
 
-class Encoded(NamedTuple):
-    """The arrays of `MoveFeatures`, for a caller that knows their version."""
-
-    actions: Array
-    moves: Array
-    state: Array
-    offsets: Array
-
-
 @functools.cache
 def _no_belief(shape: MlpShape) -> Mlp:
     """It holds every deal to be as likely."""
     return Mlp(*(np.zeros(size, np.float32) for size in shape.arrays()))
 
 
-def encode(known: FeatureSet, views: Array, actions: Array, offsets: Array, belief: Mlp | None = None) -> Encoded:
+def encode(known: FeatureSet, views: Array, actions: Array, offsets: Array, belief: Mlp | None = None) -> MoveFeatures:
     """The features of these actions, for the view records of some movers."""
     moves = known.moves.empty(len(actions))
     state = known.state.empty(len(views))
     chances = hidden_chances(belief or _no_belief(known.belief), views, known.evidence(views))
     known.encode(views, chances, offsets, actions, state, moves)
-    return Encoded(actions, moves, state, offsets)
+    return MoveFeatures(actions, moves, state, offsets, known.version)
 
 
 def features_of(views: Array, version: int) -> MoveFeatures:
     """The features of all the legal moves, in arrays that nobody else holds."""
-    known = feature_set(version)
-    return MoveFeatures(*encode(known, views, *legal_of(views)), known.version)
+    return encode(feature_set(version), views, *legal_of(views))
 
 
 def move_features(view: View, version: int | None = None) -> MoveFeatures:

@@ -44,6 +44,9 @@ class MlpShape(NamedTuple):
             (self.outputs,),
         )
 
+    def tensors(self) -> dict[str, tuple[int, ...]]:
+        return dict(zip(Mlp._fields, self.arrays(), strict=True))
+
 
 @vector_kernel
 def add_rows(weights: Array, first_row: int, inputs: Array, count: int, sums: Array) -> None:

@@ -12,6 +12,7 @@ from rummy500.env.engine.state import Array
 from rummy500.env.errors import Rummy500Error
 
 MAX_FILE_BYTES = 2**30
+_TENSORS_SHARE = 0.9  # Of a file. Its description may take the rest.
 _KEY = "rummy500"
 
 
@@ -24,6 +25,8 @@ def checksum(tensors: dict[str, Array]) -> str:
 
 def pack(kind: str, version: int, tensors: dict[str, Array], details: dict[str, Any]) -> bytes:
     tensors = {name: np.asarray(array, order="C") for name, array in tensors.items()}
+    if sum(array.nbytes for array in tensors.values()) > MAX_FILE_BYTES * _TENSORS_SHARE:
+        raise Rummy500Error(f"The {kind} would not fit in {MAX_FILE_BYTES:,} bytes. Use a smaller network or state.")
     header = {"kind": kind, "format": version, "sha256": checksum(tensors), **details}
     return safetensors.numpy.save(tensors, {_KEY: json.dumps(header)})
 

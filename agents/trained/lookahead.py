@@ -6,10 +6,9 @@ import numpy as np
 
 from rummy500.agents.decisions import Decisions, move_log
 from rummy500.agents.trained.advice import Advice
-from rummy500.agents.trained.deals import Dealer
 from rummy500.agents.trained.estimates import Estimates, Evidence
 from rummy500.agents.trained.networks import Networks
-from rummy500.agents.trained.rollouts import roll_out
+from rummy500.agents.trained.rollouts import Dealer, roll_out
 from rummy500.agents.trained.search_params import DEFAULT_PARAMS, SearchParams
 from rummy500.env.engine.state import Array
 

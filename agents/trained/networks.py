@@ -1,16 +1,20 @@
 """A trained agent's three networks at work: from decisions to their inputs, and on to scores, values and beliefs."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from rummy500.agents.decisions import Decisions
 from rummy500.agents.features.belief import BeliefExamples, belief_examples, hidden_chances
+from rummy500.agents.features.feature_set import FeatureSet
 from rummy500.agents.features.packed import encode
 from rummy500.agents.features.versions import feature_set
-from rummy500.agents.nets.mlp import Mlp, pick_outputs, score_moves
-from rummy500.agents.trained.weights import PLAIN, VALUES, Weights
+from rummy500.agents.nets.card_layout import wiring
+from rummy500.agents.nets.cards import run_cards
+from rummy500.agents.nets.mlp import pick_outputs, score_moves
+from rummy500.agents.trained.weights import CARDS, PLAIN, VALUES, Weights, champion_weights
 from rummy500.env.engine.state import Array
 from rummy500.env.environments.batch import mover_views
 from rummy500.env.errors import Rummy500Error
@@ -24,7 +28,7 @@ class Inputs:
     offsets: Array
     actions: Array  # A row a move.
     moves: Array  # A row a move.
-    state: Array  # For a plain network, the observation.
+    state: Array  # For the networks `plain` and `cards`, the observation.
     observation: Array
     history: Array
 
@@ -38,7 +42,7 @@ class Policy(Protocol):
 
 
 class CompiledPolicy:
-    """The policy of our scorer, or of our plain network."""
+    """The policy of one of our own networks."""
 
     reads_observation = False
     history_length = 0
@@ -56,42 +60,93 @@ class CompiledPolicy:
         return scores
 
 
-class Networks:
-    """A plain network has no features and no belief: its policy and its critic both read the observation."""
+class CardPolicy:
+    """The network for cards, which is also its own critic."""
 
-    def __init__(self, weights: Weights, policy: Policy | None = None) -> None:
-        self.policy = policy or CompiledPolicy(weights)
-        self.features = feature_set(weights.design.features)
-        self.plain = weights.design.network == PLAIN
-        self._name = weights.design.network
-        self._players = weights.rules[0].players
-        self._critic = weights.net("critic")
-        self._belief: Mlp | None = None if self.plain else weights.net("belief")
+    reads_observation = False
+    history_length = 0
+
+    def __init__(self, weights: Weights) -> None:
+        self._net = weights.card_net()
+        self._wires = wiring(weights.rules[0].players)
+
+    def scores(self, inputs: Inputs) -> Array:
+        return self.scores_and_values(inputs)[0]
+
+    def scores_and_values(self, inputs: Inputs) -> tuple[Array, Array]:
+        return run_cards(self._net, self._wires, inputs.state, inputs.offsets, inputs.actions)
+
+
+class Appraisal(NamedTuple):
+    """What the networks make of some decisions in training."""
+
+    scores: Array
+    critic_inputs: Array
+    values: Array
+
+
+class Networks:
+    """`policy` and `critic` take the place of the compiled ones, for a network that runs in torch."""
+
+    def __init__(
+        self, weights: Weights, policy: Policy | None = None, critic: Callable[[Array], Array] | None = None
+    ) -> None:
+        design = weights.design
+        self.policy = policy or (CardPolicy(weights) if design.network == CARDS else CompiledPolicy(weights))
+        self.compiled = policy is None
+        self.rules = weights.rules[0]
+        self._version = design.features
+        self._reads_features = design.reads_features
+        self._name = design.network
+        self._torch_critic = critic
+        self._critic = weights.net("critic") if weights.of("critic") else None
+        self._belief = weights.net("belief") if weights.of("belief") else None
+
+    @property
+    def features(self) -> FeatureSet:
+        return feature_set(self._version)
+
+    @property
+    def can_look_ahead(self) -> bool:
+        """That takes a belief to deal the hidden cards by, and a critic that can see them."""
+        return self._belief is not None
 
     def check_rules(self, rules: Rules) -> None:
-        if (self.plain or self.policy.reads_observation) and rules.players != self._players:
+        players = self.rules.players
+        if (self.policy.reads_observation or not self._reads_features) and rules.players != players:
             raise Rummy500Error(
-                f"This {self._name} network was trained for {self._players} players "
-                f"and cannot play with {rules.players}. Use --players {self._players}.",
+                f"This {self._name} network was trained for {players} players "
+                f"and cannot play with {rules.players}. Use --players {players}.",
                 fault="players",
-                players=self._players,
+                players=players,
             )
 
     def inputs(self, decisions: Decisions) -> Inputs:
         policy = self.policy
         actions = decisions.actions
+        offsets = decisions.offsets
         unread = np.empty((len(decisions), 0), np.float32)
-        if self.plain:
+        if self._reads_features:
+            features = encode(self.features, decisions.records, actions, offsets, self._belief)
+            moves = features.moves
+            state = features.state
+        else:
             moves = np.empty((len(actions), 0), np.float32)
             state = decisions.observations()
-        else:
-            _, moves, state, _ = encode(self.features, decisions.records, actions, decisions.offsets, self._belief)
         observation = decisions.observations() if policy.reads_observation else unread
         history = decisions.history(policy.history_length) if policy.history_length else unread
-        return Inputs(decisions.offsets, actions, moves, state, observation, history)
+        return Inputs(offsets, actions, moves, state, observation, history)
 
     def scores(self, decisions: Decisions) -> Array:
         return self.policy.scores(self.inputs(decisions))
+
+    def appraise(self, inputs: Inputs, games: Array, rows: Array) -> Appraisal:
+        """`inputs` are those of the movers in these rows of the games."""
+        if isinstance(self.policy, CardPolicy):
+            scores, values = self.policy.scores_and_values(inputs)
+            return Appraisal(scores, np.empty((len(rows), 0), np.float32), values)
+        critic_inputs = self.critic_inputs(inputs.state, games, rows)
+        return Appraisal(self.policy.scores(inputs), critic_inputs, self.values(critic_inputs))
 
     def state(self, views: Array) -> Array:
         """The state features alone."""
@@ -100,7 +155,7 @@ class Networks:
 
     def critic_inputs(self, state: Array, games: Array, rows: Array) -> Array:
         """The movers' states, followed by what they cannot see in these games."""
-        if self.plain:
+        if not self._reads_features:
             return state
         hidden = np.empty((len(rows), self.features.hidden_size), np.float32)
         self.features.encode_hidden(games, rows, hidden)
@@ -108,6 +163,9 @@ class Networks:
 
     def values(self, critic_inputs: Array) -> Array:
         """A row of the critic's values for each row of inputs."""
+        if self._torch_critic:
+            return self._torch_critic(critic_inputs)
+        assert self._critic is not None
         count = len(critic_inputs)
         values = np.empty((count, VALUES), np.float32)
         outputs = np.arange(count * VALUES, dtype=np.int64) % VALUES
@@ -122,3 +180,19 @@ class Networks:
 
     def belief_examples(self, games: Array, rows: Array) -> BeliefExamples:
         return belief_examples(games, rows, self.features.evidence(mover_views(games, rows)))
+
+
+class WithChampionsCritic(Networks):
+    """The policy of networks that cannot look ahead by themselves, with the champion's belief and critic."""
+
+    def __init__(self, player: Networks) -> None:
+        super().__init__(champion_weights())
+        self._player = player
+        self.compiled = player.compiled
+        self.rules = player.rules
+
+    def check_rules(self, rules: Rules) -> None:
+        self._player.check_rules(rules)
+
+    def scores(self, decisions: Decisions) -> Array:
+        return self._player.scores(decisions)

@@ -1,4 +1,4 @@
-"""Rollouts: many games played on together until one seat's next draw, and then judged by the critic."""
+"""Rollouts: games dealt by the belief, played on together until one seat's next draw, and judged by the critic."""
 
 import functools
 from collections.abc import Callable
@@ -10,12 +10,15 @@ from rummy500.agents.decisions import Decisions
 from rummy500.agents.moves import best_moves
 from rummy500.agents.trained.chance import NEWEST_CHANCE, win_chances
 from rummy500.agents.trained.networks import Networks
+from rummy500.agents.trained.search_params import DEFAULT_PARAMS, SearchParams
 from rummy500.agents.trained.weights import CHANCE_SCALE, CHANCE_VALUE, MARGIN_SCALE, MARGIN_VALUE
 from rummy500.env.compiling.intrinsics import copy_record, scratch
 from rummy500.env.compiling.jit import entry, kernel
 from rummy500.env.engine.actions import ACTION_COUNT
+from rummy500.env.engine.cards import load
 from rummy500.env.engine.episodes import MARGIN, MOVED, ROUND, advance
 from rummy500.env.engine.legal import list_legal, mover_hand
+from rummy500.env.engine.sampling import sample_game
 from rummy500.env.engine.state import DRAW, GAME, MAX_SEATS, Array, Record, as_int, record
 from rummy500.env.environments.batch import mover_views
 from rummy500.env.games.arrays import blank_records
@@ -132,3 +135,26 @@ def movers_values(
     reach = 2 * np.sqrt(before * (1 - before))
     gain = np.clip(values[:, CHANCE_VALUE] / CHANCE_SCALE, -reach, reach)
     return values[:, MARGIN_VALUE] / MARGIN_SCALE, (before + gain).clip(0, 1)
+
+
+@entry
+def _sample_games(views: Array, odds: Array, streams: Array, out: Array) -> None:
+    view = views[0]
+    for i in range(len(out)):
+        sample_game(view.table, load(view.hand), view.seat, odds, streams[0], out[i])
+
+
+class Dealer:
+    """Makes whole games that fit one view, each as likely as the belief holds it to be."""
+
+    def __init__(self, networks: Networks, views: Array, stream: Array, params: SearchParams = DEFAULT_PARAMS) -> None:
+        doubt = params.belief_doubt
+        chances = networks.hidden_chances(views).astype(np.float64)
+        self._odds = ((chances + doubt / 10) / (1 + doubt - chances)).astype(np.float32)
+        self._views = views
+        self._stream = stream
+
+    def deal(self, count: int) -> Array:
+        games = blank_records(GAME, count)
+        _sample_games(self._views, self._odds, self._stream, games)
+        return games

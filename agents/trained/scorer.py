@@ -8,10 +8,9 @@ from rummy500.agents.decisions import Decisions, decision_of
 from rummy500.agents.interface import BuiltInAgent
 from rummy500.agents.moves import checked_view
 from rummy500.agents.trained.advice import Advice
-from rummy500.agents.trained.deals import Dealer
 from rummy500.agents.trained.lookahead import LookAhead
-from rummy500.agents.trained.networks import CompiledPolicy, Networks
-from rummy500.agents.trained.rollouts import policy_actions
+from rummy500.agents.trained.networks import Networks
+from rummy500.agents.trained.rollouts import Dealer, policy_actions
 from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import new_streams
 from rummy500.env.errors import checked_seed
@@ -27,7 +26,7 @@ class TrainedAgent(BuiltInAgent):
     def __init__(self, networks: Networks, seed: int | None = None) -> None:
         super().__init__(seed)
         self.networks = networks
-        self.thread_safe = isinstance(networks.policy, CompiledPolicy)
+        self.thread_safe = networks.compiled
 
     def check_rules(self, rules: Rules) -> None:
         self.networks.check_rules(rules)
@@ -84,4 +83,4 @@ def _unseen(view: View) -> Counter[str]:
 
 
 def trained_agent(networks: Networks, seed: int | None = None) -> TrainedAgent:
-    return TrainedAgent(networks, seed) if networks.plain else ScorerAgent(networks, seed)
+    return ScorerAgent(networks, seed) if networks.can_look_ahead else TrainedAgent(networks, seed)

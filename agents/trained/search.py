@@ -1,13 +1,13 @@
-"""`search`: plays a scorer's advice. To save time it rolls out only the policy's favourites."""
+"""`search`: plays a trained agent's advice. To save time it rolls out only the policy's favourites."""
 
 import numpy as np
 
 from rummy500.agents.decisions import Decisions
 from rummy500.agents.trained.lookahead import LookAhead
-from rummy500.agents.trained.networks import Networks
+from rummy500.agents.trained.networks import Networks, WithChampionsCritic
 from rummy500.agents.trained.scorer import ScorerAgent
 from rummy500.env.engine.state import Array
-from rummy500.env.errors import Rummy500Error, whole_number
+from rummy500.env.errors import whole_number
 
 DEFAULT_ROLLOUTS = 256
 MIN_ROLLOUTS = 32
@@ -20,9 +20,7 @@ class SearchAgent(ScorerAgent):
     slow = True
 
     def __init__(self, networks: Networks, seed: int | None = None, rollouts: int = DEFAULT_ROLLOUTS) -> None:
-        super().__init__(networks, seed)
-        if networks.plain:
-            raise Rummy500Error("Search cannot run on a plain network, which has no belief. Give a scorer's weights.")
+        super().__init__(networks if networks.can_look_ahead else WithChampionsCritic(networks), seed)
         self._rollouts = whole_number("The number of rollouts", rollouts, MIN_ROLLOUTS, MAX_ROLLOUTS)
         self.advice_rollouts = max(self.advice_rollouts, self._rollouts)
 

@@ -42,13 +42,21 @@ def make_network(plugin: Plugin, design: Design, players: int) -> nn.Module:
     features = feature_set(design.features)
     sizes = features.moves.size, features.state.size
     network = plugin.make("network", *sizes, observation_size=observation_size(players))
-    if not isinstance(network, nn.Module) or not list(network.parameters()):
-        raise Rummy500Error(f"The network {plugin.name} must be a torch.nn.Module with parameters to train.")
-    if any(map(nn.parameter.is_lazy, network.parameters())):
-        raise Rummy500Error(f"The network {plugin.name} has a lazy layer. Give each layer the size of its input.")
-    if any(tensor.dtype == torch.bfloat16 for tensor in network.state_dict().values()):
-        raise Rummy500Error(f"The network {plugin.name} holds bfloat16, which its file cannot. Use float32.")
+    check_storable(network, plugin.name)
     return network
+
+
+def check_storable(network: object, name: str) -> None:
+    if not isinstance(network, nn.Module) or not list(network.parameters()):
+        raise Rummy500Error(f"The network {name} must be a torch.nn.Module with parameters to train.")
+    if any(map(nn.parameter.is_lazy, network.parameters())):
+        raise Rummy500Error(f"The network {name} has a lazy layer. Give each layer the size of its input.")
+    if any(tensor.dtype == torch.bfloat16 for tensor in network.state_dict().values()):
+        raise Rummy500Error(f"The network {name} holds bfloat16, which its file cannot. Use float32.")
+
+
+def arrays_of(network: nn.Module, prefix: str = "") -> dict[str, Array]:
+    return {name: tensor.cpu().numpy().copy() for name, tensor in network.state_dict(prefix=prefix).items()}
 
 
 def load_network(network: nn.Module, weights: Weights, name: str) -> None:
@@ -67,12 +75,13 @@ def load_network(network: nn.Module, weights: Weights, name: str) -> None:
 def _argument_names(network: nn.Module) -> list[str]:
     """Those that its `forward` spells out."""
     if isinstance(network, torch.jit.ScriptModule):
-        return [argument.name for argument in network.forward.schema.arguments]
+        method: Any = network.forward
+        return [argument.name for argument in method.schema.arguments]
     arguments = inspect.signature(network.forward).parameters.values()
     return [each.name for each in arguments if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
 
 
-def _unwrapped(network: nn.Module) -> nn.Module:
+def unwrapped(network: nn.Module) -> nn.Module:
     """Wrappers such as that of `torch.compile` pass all their arguments on to the one module inside."""
     while not _argument_names(network) and len(inner := list(network.children())) == 1:
         network = inner[0]
@@ -89,7 +98,7 @@ class TorchPolicy:
         self.network = network
         self._name = name
         self._ours = ours
-        inner = _unwrapped(network)
+        inner = unwrapped(network)
         self._extras = [extra for extra in EXTRA_INPUTS if extra in _argument_names(inner)]
         self.reads_observation = "observation" in self._extras
         self.history_length = 0

@@ -1,6 +1,7 @@
 """A trained agent's networks, and their file."""
 
 import functools
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,12 +10,13 @@ import numpy as np
 from annotated_types import Interval
 
 from rummy500.agents.features.versions import FEATURE_SETS, feature_set
+from rummy500.agents.nets.cards import CardShape, CardWeights
 from rummy500.agents.nets.mlp import MAX_DEPTH, MAX_WIDTH, Mlp, MlpShape
 from rummy500.agents.nets.tensor_file import pack, unpack
 from rummy500.agents.plugins import class_name
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.state import Array
-from rummy500.env.errors import Rummy500Error, one_of, shown
+from rummy500.env.errors import Rummy500Error, one_of, shown, whole_number
 from rummy500.env.observations.layout import observation_size
 from rummy500.env.rules import Rules
 from rummy500.env.support.files import StrPath
@@ -22,7 +24,7 @@ from rummy500.env.support.validation import check_fields
 
 WEIGHTS_FORMAT = 1
 BEST_WEIGHTS = "best.safetensors"  # What a run's folder stands for as an agent.
-SCORER, PLAIN = NETWORKS = ("scorer", "plain")
+SCORER, PLAIN, CARDS = NETWORKS = ("scorer", "plain", "cards")
 
 # The critic's two outputs: the round's margin, and the round's change in the chance of winning the match.
 MARGIN_VALUE, CHANCE_VALUE = range(2)
@@ -35,6 +37,7 @@ CHANCE_SCALE = 6.0
 # A released version never changes, since people cite figures against it.
 CHAMPIONS = ("champion-v1", "champion-v2")
 NEWEST = CHAMPIONS[-1]
+SHIPPED = (*CHAMPIONS, "cards-v1")
 
 
 @dataclass(frozen=True)
@@ -52,14 +55,26 @@ class Design:
         feature_set(self.features)
         if not self.custom:
             object.__setattr__(self, "network", one_of("network", self.network, NETWORKS))
+        if self.network == CARDS:
+            whole_number("The depth of a network for cards", self.depth, 2, MAX_DEPTH)
 
     @property
     def custom(self) -> bool:
         """Whether the policy is a user's network. The critic and the belief are always ours."""
         return class_name(self.network) is not None
 
-    def shapes(self, players: int) -> dict[str, MlpShape]:
-        """Of the networks that are ours."""
+    @property
+    def reads_features(self) -> bool:
+        """The other networks read the observation, and so have no belief and play only their own table size."""
+        return self.network not in (PLAIN, CARDS)
+
+    def card_shape(self, players: int) -> CardShape:
+        return CardShape(players, self.width, self.depth, self.critic_width, VALUES)
+
+    def mlp_shapes(self, players: int) -> dict[str, MlpShape]:
+        """Of the flat networks that are ours."""
+        if self.network == CARDS:
+            return {}
         if self.network == PLAIN:
             inputs = observation_size(players)
             return {
@@ -81,13 +96,22 @@ class Weights:
     tensors: dict[str, Array]  # Named like `policy.first`.
 
     def __post_init__(self) -> None:
-        for net, shape in self.design.shapes(self.rules[0].players).items():
-            for part, expected in zip(Mlp._fields, shape.arrays(), strict=True):
+        for net, shape in self._shapes().items():
+            for part, expected in shape.tensors().items():
                 array = self.tensors.get(f"{net}.{part}")
                 if array is None or array.shape != expected or array.dtype != np.float32:
                     raise Rummy500Error(f"{net}.{part} should be float32 with shape {expected}.")
                 if not np.isfinite(array).all():
                     raise Rummy500Error(f"{net}.{part} holds numbers that are not finite.")
+
+    def _shapes(self) -> Mapping[str, MlpShape | CardShape]:
+        design = self.design
+        players = self.rules[0].players
+        if design.network == CARDS:
+            return {"policy": design.card_shape(players)}
+        if design.custom and not self.of("critic") and not self.of("belief"):  # From a user's own loop.
+            return {}
+        return design.mlp_shapes(players)
 
     def of(self, net: str) -> dict[str, Array]:
         """One network's tensors, by their own names."""
@@ -95,7 +119,13 @@ class Weights:
         return {part: self.tensors[f"{owner}.{part}"] for owner, _, part in named if owner == net}
 
     def net(self, name: str) -> Mlp:
-        return Mlp(*(np.array(self.tensors[f"{name}.{part}"], order="C") for part in Mlp._fields))
+        return Mlp(*self._arrays(name, Mlp._fields))
+
+    def card_net(self) -> CardWeights:
+        return CardWeights(*self._arrays("policy", CardWeights._fields))
+
+    def _arrays(self, net: str, parts: tuple[str, ...]) -> list[Array]:
+        return [np.array(self.tensors[f"{net}.{part}"], order="C") for part in parts]
 
     def to_bytes(self, **training: Any) -> bytes:
         """`training` says how the weights came about, for people to read."""
@@ -109,6 +139,11 @@ def load_weights(path: StrPath) -> Weights:
     path = Path(path)
     if path.is_dir():
         if not (path / BEST_WEIGHTS).exists():
+            if weights := min(path.glob(f"seed-*/{BEST_WEIGHTS}"), default=None):
+                raise Rummy500Error(
+                    f"{path} is a folder of seeds, not one agent. Give one of its runs, like {weights.parent}. "
+                    "To measure them all, give the folder first to `rummy500 eval`, or use compare."
+                )
             raise Rummy500Error(f"{path} holds no {BEST_WEIGHTS}. Give a folder that `rummy500 train` has saved to.")
         path /= BEST_WEIGHTS
     tensors, details = unpack("weights", WEIGHTS_FORMAT, path)

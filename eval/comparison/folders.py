@@ -24,15 +24,6 @@ def seed_runs(agent: AgentLike) -> list[str]:
     return [path_name(run) for _, run in numbered]
 
 
-def refuse_folders_of_seeds(agents: Iterable[AgentLike]) -> None:
-    for agent in agents:
-        if runs := seed_runs(agent):
-            raise Rummy500Error(
-                f"{name_of(agent)} is a folder of seeds, not one agent. Give one of its runs, like {runs[0]}. "
-                "To measure them all, give the folder first to `rummy500 eval`, or use compare."
-            )
-
-
 def named_groups(folders: Folders) -> dict[str, list[str]]:
     """The runs in each folder, under a name that tells the folder from the others."""
     folders = plain(folders)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rummy500.agents.trained.weights import NEWEST
 from rummy500.eval.calibration import Check
 from rummy500.eval.result import Result, versions
-from rummy500.eval.review.match import SeatReview
+from rummy500.eval.review import SeatReview
 from rummy500.eval.seed_results import Comparison, Difference, SeedResults
 from rummy500.eval.stats.intervals import Interval
 from rummy500.eval.stats.seeds import FEWEST_SEEDS

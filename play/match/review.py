@@ -7,7 +7,7 @@ from rummy500.env import Game, MatchRecord, View
 from rummy500.env.games.game import table_after
 from rummy500.env.intents.search import Move
 from rummy500.env.rules import all_fields
-from rummy500.eval.review.match import MoveReview, move_reviews, seat_reviews
+from rummy500.eval.review import MoveReview, move_reviews, seat_reviews
 from rummy500.play.errors import TableError
 from rummy500.play.match import scenes
 from rummy500.play.match.opponents import shown_label

@@ -67,6 +67,7 @@ def path_of(preset, players):
 
 
 @pytest.mark.parametrize(("preset", "players", "seed"), RECORDED)
+@pytest.mark.golden
 def test_a_recorded_game_goes_the_same_way(preset, players, seed):
     assert recording(preset, players, seed) == path_of(preset, players).read_text(encoding="utf-8")
 

@@ -8,9 +8,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from rummy500.agents.decisions import Decisions
 from rummy500.agents.moves import best_moves, offsets_of, rows_of
 from rummy500.agents.trained.networks import Inputs
 from rummy500.env.engine.state import Array
+from rummy500.env.games.game import View
 
 _PER_MOVE = ("actions", "moves", "scores")
 
@@ -26,6 +28,7 @@ class Batch(Inputs):
     choice: Array  # The place of the move played among the decision's moves, from 0.
     returns: Array  # What the critic should have said.
     advantages: Array  # The return less the value, with margin and chance blended by `win_weight`.
+    sources: Array  # For `views`: the `Decisions` that it came from, and its place among them.
     notes: dict[str, Array] = field(default_factory=dict)  # What a learner keeps from `choose` for its losses.
 
     def __len__(self) -> int:
@@ -46,6 +49,16 @@ class Batch(Inputs):
         """For each decision, the row of the move played."""
         return self.offsets[:-1] + self.choice
 
+    def views(self) -> list[View]:
+        """Each decision as its mover saw it."""
+        return [decisions.take(np.array([place])).views()[0] for decisions, place in self.sources]
+
+    def log_probs(self) -> Array:
+        """For each move, the log of the probability that the policy gave it when the decision was made."""
+        starts = self.offsets[:-1]
+        scores = self.scores - np.repeat(np.maximum.reduceat(self.scores, starts), self.counts)
+        return scores - np.repeat(np.log(np.add.reduceat(np.exp(scores), starts)), self.counts)
+
     def argmax(self, numbers: Array) -> Array:
         """From a number for each move, the place of each decision's highest."""
         if np.shape(numbers) != self.actions.shape:
@@ -64,6 +77,13 @@ class Batch(Inputs):
         counts = np.add.reduceat(keep, self.offsets[:-1], dtype=np.int64)
         rows = np.flatnonzero(keep)
         return _mapped(self, offsets_of(counts), lambda moves: moves.take(rows, 0), lambda decisions: decisions)
+
+
+def sources_of(decisions: Decisions) -> Array:
+    sources = np.empty((len(decisions), 2), object)
+    sources[:, 0].fill(decisions)
+    sources[:, 1] = range(len(decisions))
+    return sources
 
 
 def _mapped(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rummy500.agents.adapter import Adapter
+from rummy500.agents.plugins import Plugin
 from rummy500.agents.trained.chance import win_chances
 from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.weights import CHANCE_SCALE, MARGIN_SCALE, VALUES
@@ -14,7 +15,8 @@ from rummy500.env.engine.state import MATCH_OVER, MAX_SEATS, Array
 from rummy500.env.engine.streams import new_streams
 from rummy500.env.rules import Rules
 from rummy500.eval.arena.loop import Arena
-from rummy500.train.collect.batch import Batch
+from rummy500.train.collect.batch import Batch, sources_of
+from rummy500.train.collect.rewards import finished_rounds, shaped_rewards
 
 LEARNER = 0  # Among the arena's agents.
 
@@ -34,7 +36,15 @@ class Rewards(NamedTuple):
 class TrainingGames:
     """Against itself the learner has every seat, and against others one. An episode is one seat's round."""
 
-    def __init__(self, rules: Rules, opponents: list[Opponent], seed: int, stop: threading.Event | None = None) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        opponents: list[Opponent],
+        seed: int,
+        stop: threading.Event | None = None,
+        reward: Plugin | None = None,
+    ) -> None:
+        self._reward = reward
         size = sum(opponent.games for opponent in opponents)
         self.agents = [None, *(opponent.adapter for opponent in opponents if opponent.adapter)]
         streams = new_streams(seed, size).reshape(size, 1)
@@ -68,21 +78,19 @@ class TrainingGames:
         self.waiting = arena.waiting_for(LEARNER)
         return rewards
 
-    def batch(self, networks: Networks) -> Batch:
+    def batch(self, networks: Networks, with_views: bool = False) -> Batch:
         """The waiting decisions, with the policy's scores and the critic's values."""
         rows = self.waiting
         decisions = self.arena.decisions(rows)
         inputs = networks.inputs(decisions)
-        critic_inputs = networks.critic_inputs(inputs.state, self.arena.records, rows)
         return Batch(
             **vars(inputs),
-            scores=networks.policy.scores(inputs),
-            critic_inputs=critic_inputs,
-            values=networks.values(critic_inputs),
+            **networks.appraise(inputs, self.arena.records, rows)._asdict(),
             episode=self._rounds[rows] * MAX_SEATS + decisions.seat,
             choice=np.zeros(len(rows), np.int64),
             returns=np.zeros((len(rows), VALUES), np.float32),
             advantages=np.zeros(len(rows), np.float32),
+            sources=sources_of(decisions) if with_views else np.empty((len(rows), 0)),
         )
 
     def play(self, batch: Batch) -> None:
@@ -99,6 +107,8 @@ class TrainingGames:
         gained = chances - self._chances[rows]
         chances[records["table"]["phase"][rows] == MATCH_OVER] = self._first_chances
         self._chances[rows] = chances
+        if self._reward and len(rows):
+            margins = shaped_rewards(self._reward, finished_rounds(records["table"][rows], margins, gained))
         episodes = self._rounds[rows, None] * MAX_SEATS + np.arange(players)
         values = np.stack([margins * MARGIN_SCALE, gained * CHANCE_SCALE], axis=-1)
         return Rewards(episodes.reshape(-1), values.reshape(-1, VALUES))

@@ -26,9 +26,13 @@ class Experience(NamedTuple):
 
 
 class Collector:
-    """Collects from one set of games. Collectors share nothing, so each can have a thread."""
+    """Collects from one set of games. Collectors share nothing, so each can have a thread.
 
-    def __init__(self, games: TrainingGames, settings: Settings, gae_lambda: float) -> None:
+    Keeping what `Batch.views` needs doubles the memory of a decision, so that is done only `with_views`.
+    """
+
+    def __init__(self, games: TrainingGames, settings: Settings, gae_lambda: float, with_views: bool = False) -> None:
+        self._with_views = with_views
         self._games = games
         self._settings = settings
         self._gae_lambda = gae_lambda
@@ -44,7 +48,7 @@ class Collector:
             rewards.append(games.advance())
             if not len(games.waiting):
                 continue
-            batch = games.batch(networks)
+            batch = games.batch(networks, self._with_views)
             batch.choice = choose(batch, games, networks, rng)
             batches.append(batch)
             if self._settings.belief:

@@ -1,6 +1,6 @@
 """What a learner is, and two of ours. The trainer fits the critic and the belief, so a learner has only the policy."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Protocol, TypeAlias
 
 import numpy as np
@@ -9,6 +9,7 @@ from torch import Tensor
 
 from rummy500.env.engine.state import Array
 from rummy500.train.collect.batch import Batch
+from rummy500.train.learn.metrics import of_policy_change
 from rummy500.train.settings import Settings
 
 Policy: TypeAlias = Callable[[Batch], Tensor]  # A score for each move, with its gradient.
@@ -23,8 +24,8 @@ class Learner(Protocol):
     def choose(self, batch: Batch, rng: np.random.Generator) -> Array:
         """For each decision, the place of the move to play among its moves."""
 
-    def losses(self, policy: Policy, batch: Batch, progress: float) -> dict[str, Tensor]:
-        """The named terms of the loss. `progress` goes from 0 to 1 over the run."""
+    def losses(self, policy: Policy, batch: Batch, progress: float) -> Mapping[str, Tensor | float]:
+        """The named terms of the loss, and numbers without a gradient to report. `progress` goes from 0 to 1."""
 
 
 class PPO:
@@ -32,12 +33,11 @@ class PPO:
         self.settings = settings
 
     def choose(self, batch: Batch, rng: np.random.Generator) -> Array:
-        starts = batch.offsets[:-1]
-        scores = batch.scores - np.repeat(np.maximum.reduceat(batch.scores, starts), batch.counts)
-        batch.notes["log_prob"] = scores - np.repeat(np.log(np.add.reduceat(np.exp(scores), starts)), batch.counts)
+        batch.notes["log_prob"] = batch.log_probs()
+        scores = batch.scores - np.repeat(np.maximum.reduceat(batch.scores, batch.offsets[:-1]), batch.counts)
         return batch.argmax(scores + rng.gumbel(size=len(scores)))  # A draw from the softmax.
 
-    def losses(self, policy: Policy, batch: Batch, progress: float) -> dict[str, Tensor]:
+    def losses(self, policy: Policy, batch: Batch, progress: float) -> Mapping[str, Tensor | float]:
         settings = self.settings
         likely = batch.notes["log_prob"] > _NEGLIGIBLE
         likely[batch.chosen] = True
@@ -48,12 +48,14 @@ class PPO:
             (batch.advantages - batch.advantages.mean()) / (batch.advantages.std() + 1e-6)
         )
         new = log_probs.index_select(0, torch.as_tensor(chosen, device=log_probs.device))
-        ratio = (new - log_probs.new_tensor(batch.notes["log_prob"][chosen])).exp()
+        log_ratio = new - log_probs.new_tensor(batch.notes["log_prob"][chosen])
+        ratio = log_ratio.exp()
         clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip)
         entropy = -(log_probs.exp() * log_probs).sum() / len(batch)
         return {
             "policy": -torch.minimum(ratio * advantages, clipped * advantages).mean(),
-            "entropy": -settings.entropy * (1 - (1 - _FINAL_ENTROPY) * progress) * entropy,
+            "entropy_bonus": -settings.entropy * (1 - (1 - _FINAL_ENTROPY) * progress) * entropy,
+            **of_policy_change(log_ratio.detach().cpu().numpy(), settings.clip),
         }
 
 

@@ -1,7 +1,8 @@
 """A run's settings and tables, checked, and their TOML file."""
 
 import dataclasses
-from collections.abc import Collection, Mapping
+import math
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +10,7 @@ import tomli_w
 
 from rummy500.agents.features.versions import default_version
 from rummy500.agents.plugins import class_name, split_names
-from rummy500.agents.trained.weights import NETWORKS, PLAIN, Design, champion_weights
+from rummy500.agents.trained.weights import NETWORKS, Design, champion_weights
 from rummy500.env import Rules, Rummy500Error
 from rummy500.env.errors import shown, unknown
 from rummy500.env.support.files import with_field_names
@@ -38,7 +39,7 @@ class Config:
 
     @property
     def opponents(self) -> dict[str, float]:
-        return opponent_shares(self.settings.opponents)
+        return {name: share for name, share in opponent_shares(self.settings.opponents).items() if share}
 
     @property
     def rules_text(self) -> str:
@@ -59,6 +60,8 @@ def opponent_shares(text: str) -> dict[str, float]:
         name, *share = split_names(item, "=")
         name = name.lower() if name.lower() in (SELF, PAST) else name
         shares[name] = shares.get(name, 0) + (_share(f"The share of {name}", "=".join(share)) if share else 1)
+    if not any(shares.values()):
+        raise Rummy500Error(f"Every opponent in {shown(text)} has a share of 0. Give one a share above 0.")
     return shares
 
 
@@ -88,19 +91,25 @@ def upgraded(stored: Mapping[str, Any]) -> dict[str, Any]:
 def make_config(values: Mapping[str, Any]) -> Config:
     """From settings, and either `rules`, `players` and `house`, or a list of `tables`."""
     values = upgraded(values)
-    tables, shares = zip(*_tables(values), strict=True)
+    tables, shares = zip(*take_tables(values), strict=True)
     for key in values:
         if key not in _SETTING_NAMES:
             raise Rummy500Error(unknown("setting", key, (*_SETTING_NAMES, *RULE_KEYS, "tables")))
     given = validated(Settings, values)
     network = _own_or_class("network", given.network, NETWORKS)
     learner = _own_or_class("learner", given.learner, LEARNERS)
-    defaults = {"features": default_version(*tables)} | SUITED_DEFAULTS.get(network, {})
-    defaults |= SUITED_DEFAULTS.get(learner, {})
-    settings = validated(Settings, defaults | values | {"network": network, "learner": learner})
+    names = {"network": network, "learner": learner}
+    settings = validated(Settings, suited_defaults(network, learner, tables) | values | names)
     config = Config(settings, tables, shares)
     _check_together(config)
     return config
+
+
+def suited_defaults(network: str, learner: str, tables: Iterable[Rules]) -> dict[str, Any]:
+    """Every default that depends on the network, the learner or the rules."""
+    usual = {key: getattr(Settings, key) for changed in SUITED_DEFAULTS.values() for key in changed}
+    features = {"features": default_version(*tables)}
+    return usual | features | SUITED_DEFAULTS.get(network, {}) | SUITED_DEFAULTS.get(learner, {})
 
 
 def _own_or_class(what: str, name: str, ours: Collection[str]) -> str:
@@ -115,9 +124,9 @@ def _share(what: str, value: Any) -> float:
     try:
         share = float(value)
     except (TypeError, ValueError, OverflowError):
-        share = 0
-    if not 0 < share <= _LARGEST_SHARE:
-        raise Rummy500Error(f"{what} must be a number above 0 and at most a million, not {shown(value)}.")
+        share = math.nan
+    if not 0 <= share <= _LARGEST_SHARE:
+        raise Rummy500Error(f"{what} must be a number from 0 to a million, not {shown(value)}.")
     return share
 
 
@@ -136,8 +145,8 @@ def changed_fields(values: Mapping[str, Any]) -> dict[str, Any]:
     return fields
 
 
-def _tables(values: dict[str, Any]) -> list[tuple[Rules, float]]:
-    """Takes the keys about rules out of `values`."""
+def take_tables(values: dict[str, Any]) -> list[tuple[Rules, float]]:
+    """Each table with its share. The keys about rules are taken out of `values`."""
     given = {key: values.pop(key) for key in RULE_KEYS if key in values}
     listed = values.pop("tables", None)
     if listed is None:
@@ -146,16 +155,24 @@ def _tables(values: dict[str, Any]) -> list[tuple[Rules, float]]:
         raise Rummy500Error("Give either rules, players and house, or one or more [[tables]], but not both.")
     tables = [rule_fields("Each of tables", table) for table in listed]
     shares = [_share("A table's share", table.pop("share", 1)) for table in tables]
-    return list(zip(map(Rules.from_dict, tables), shares, strict=True))
+    if not any(shares):
+        raise Rummy500Error("Every table has a share of 0. Give one a share above 0.")
+    return [(Rules.from_dict(table), share) for table, share in zip(tables, shares, strict=True) if share]
 
 
 def _check_together(config: Config) -> None:
     settings = config.settings
-    plain = config.design.network == PLAIN
-    if plain and (settings.belief or len({rules.players for rules in config.tables}) > 1):
-        raise Rummy500Error("A plain network has one table size and no belief. Use the scorer network for those.")
-    if plain and settings.learner == "rollouts":
-        raise Rummy500Error("A plain network cannot learn by rollouts. Use the scorer network, or another learner.")
+    if not config.design.reads_features:
+        network = f"A {settings.network} network"
+        if settings.belief or len({rules.players for rules in config.tables}) > 1:
+            raise Rummy500Error(f"{network} has one table size and no belief. Use the scorer network for those.")
+        if settings.learner == "rollouts":
+            raise Rummy500Error(f"{network} cannot learn by rollouts. Use the scorer network, or another learner.")
+    if settings.reward and not class_name(settings.reward):
+        raise Rummy500Error(f"reward must be a function, or its name as module:function, not {shown(settings.reward)}.")
+    if settings.reward and (settings.win_weight == 1 or settings.learner == "rollouts"):
+        other = "win_weight=1" if settings.win_weight == 1 else "the learner rollouts"
+        raise Rummy500Error(f"With {other}, the reward {settings.reward} would not be learnt. Leave out one of them.")
     if settings.games < (fewest := len(config.tables) * len(config.opponents)):
         raise Rummy500Error(f"games must be at least {fewest}, one for each table and opponent.")
     if settings.games * settings.steps < _MOVES_A_MINIBATCH * settings.minibatches:

@@ -1,6 +1,7 @@
 """A run's folder: claiming it, and the files in it."""
 
 import contextlib
+import math
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import filelock
 from rummy500.agents.trained.weights import BEST_WEIGHTS
 from rummy500.env import Rummy500Error
 from rummy500.env.support.files import write_atomically
-from rummy500.train.run.checkpoint import Checkpoint
+from rummy500.train.run.checkpoint import Checkpoint, metric_names
 from rummy500.train.run.curves import csv_text, curve_png
 
 CHECKPOINT = "checkpoint.safetensors"
@@ -17,6 +18,7 @@ LAST_WEIGHTS = "last.safetensors"
 SETTINGS = "settings.toml"
 CURVE = "curve.png"
 CURVE_CSV = "curve.csv"
+METRICS_CSV = "metrics.csv"
 _LOCK = ".lock"
 
 
@@ -74,9 +76,16 @@ def save(folder: Path, state: Checkpoint) -> None:
     write_atomically(folder / SETTINGS, state.config.to_toml())
 
 
-def save_curve(folder: Path, state: Checkpoint) -> list[str]:
+def save_reports(folder: Path, state: Checkpoint) -> list[str]:
     """Returns what failed. Windows cannot replace a file that a viewer holds open, which must not end a run."""
-    return write_all(folder, {CURVE: curve_png(state.history, state.config), CURVE_CSV: csv_text(state.history)})
+    files: dict[str, bytes | str] = {}
+    if state.history:
+        files |= {CURVE: curve_png(state.history, state.config), CURVE_CSV: csv_text(state.history)}
+    if state.metrics:
+        blank = dict.fromkeys(metric_names(state.metrics), "")
+        rows = [blank | {name: value for name, value in row.items() if not math.isnan(value)} for row in state.metrics]
+        files[METRICS_CSV] = csv_text(rows)
+    return write_all(folder, files)
 
 
 def write_all(folder: Path, files: Mapping[str, bytes | str]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import atexit
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import timedelta
 
 import torch
@@ -69,8 +69,15 @@ class Group:
         for tensor, mean in zip(tensors, (flat / self.size).split([t.numel() for t in tensors]), strict=True):
             tensor.copy_(mean.view_as(tensor))
 
-    def average_gradients(self, parameters: Iterable[torch.nn.Parameter]) -> None:
-        self.average(parameter.grad for parameter in parameters if parameter.grad is not None)
+    def average_gradients(self, parameters: Sequence[torch.nn.Parameter]) -> None:
+        """A layer that a network skips has no gradient, and it may be skipped in only some processes."""
+        if self.size == 1 or not parameters:
+            return
+        gradients = [torch.zeros_like(each) if each.grad is None else each.grad for each in parameters]
+        used = gradients[0].new_tensor([each.grad is not None for each in parameters])
+        self.average([*gradients, used])
+        for parameter, gradient, anywhere in zip(parameters, gradients, used.tolist(), strict=True):
+            parameter.grad = gradient if anywhere else None
 
     def from_leader(self, work: Callable[[], bytes | None]) -> bytes:
         """The leader does the work, however long it takes, and all get its result or its error."""

@@ -8,13 +8,14 @@ import psutil
 import torch
 
 from rummy500.agents.features.versions import feature_set
-from rummy500.agents.trained.weights import PLAIN
+from rummy500.agents.trained.weights import CARDS, PLAIN
 from rummy500.env import ACTION_COUNT, Rummy500Error
 from rummy500.env.observations.layout import observation_size
 from rummy500.train.run.config import Config
 
 _FLOAT = 4
 _MOVES_A_DECISION = 5  # About the fewest of any preset, so that a run which would fit is not refused.
+_CARDS_A_DECISION = 9  # Likewise, of those that the network for cards works on.
 _DECISIONS_A_MOVE = 0.7  # The others are forced.
 _GAME_BYTES = 7000
 _GRADIENT_LAYERS = 2  # Held at once in the backward pass, beside every layer's outputs.
@@ -26,7 +27,7 @@ def _experience_bytes(config: Config) -> float:
     settings = config.settings
     features = feature_set(settings.features)
     numbers = _MOVES_A_DECISION * features.moves.size + 2 * features.state.size + features.hidden_size
-    if settings.network == PLAIN:
+    if not config.design.reads_features:
         numbers = observation_size(config.tables[0].players)
     return settings.games * (_GAME_BYTES + settings.steps * _DECISIONS_A_MOVE * numbers * _FLOAT)
 
@@ -37,6 +38,8 @@ def _minibatch_bytes(config: Config) -> float:
     numbers = layers * settings.width * _MOVES_A_DECISION
     if settings.network == PLAIN:
         numbers = layers * settings.width + 2 * ACTION_COUNT
+    if settings.network == CARDS:
+        numbers = layers * settings.width * _CARDS_A_DECISION
     numbers = max(numbers, layers * settings.critic_width)
     return settings.games * settings.steps * _DECISIONS_A_MOVE / settings.minibatches * numbers * _FLOAT
 

@@ -5,6 +5,7 @@ import os
 import shlex
 import subprocess
 import time
+import warnings
 from pathlib import Path
 
 from rich.console import Console
@@ -14,6 +15,7 @@ from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.record_writer import RecordWriter
 
 from rummy500.agents.names import path_name
+from rummy500.train.learn.metrics import Metrics, trouble
 from rummy500.train.run.checkpoint import Checkpoint
 from rummy500.train.run.folder import CURVE
 from rummy500.train.run.user_code import flags_for, names_of_code
@@ -39,6 +41,7 @@ class Monitor:
         )
         self.bar = Progress(*columns, console=self._console, transient=True, disable=not self._console.is_terminal)
         self._task = self.bar.add_task("Training", total=1)
+        self._troubles: set[str] = set()
         self._timed_decisions = 0
         self._timed_seconds = 0.0
 
@@ -64,13 +67,14 @@ class Monitor:
     def say_already_finished(self) -> None:
         self.say(f"The run in {self._folder} is finished. Give a larger --minutes or --decisions to go on.")
 
-    def updated(self, losses: dict[str, float], decisions: int, seconds: float) -> None:
+    def updated(self, metrics: Metrics, decisions: int, seconds: float) -> None:
         """An update that was not timed took no `seconds`."""
         if seconds:
             self._timed_decisions += decisions
             self._timed_seconds += seconds
         self.bar.update(self._task, completed=self._state.progress)
-        self._write({f"loss/{name}": value for name, value in losses.items()})
+        self._write(metrics)
+        self._warn_of_trouble()
 
     def measured(self) -> None:
         state = self._state
@@ -87,6 +91,14 @@ class Monitor:
             f"{result} ({entry['low']:.0%} to {entry['high']:.0%})"
         )
         self._write(scalars)
+        self._warn_of_trouble()
+
+    def _warn_of_trouble(self) -> None:
+        """Once for each kind. A warning is seen even in a quiet run."""
+        for kind, message in trouble(self._state.metrics, self._state.history).items():
+            if kind not in self._troubles:
+                self._troubles.add(kind)
+                warnings.warn(f"{self._folder}, update {self._state.updates}: {message}", RuntimeWarning, stacklevel=1)
 
     def _write(self, scalars: dict[str, float]) -> None:
         # TensorBoard's own writer works on a thread, where a full disk ends in a traceback or a hang.

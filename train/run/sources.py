@@ -5,7 +5,7 @@ Where two sources meet, the one that the user gave last wins. If it cannot, the 
 
 import dataclasses
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,16 @@ from rummy500.env import Rules, Rummy500Error
 from rummy500.env.rules import PRESETS
 from rummy500.env.support.files import StrPath, read_settings
 from rummy500.train.run import folder as run_folder
-from rummy500.train.run.config import RULE_KEYS, Config, changed_fields, make_config, rule_fields, upgraded
+from rummy500.train.run.config import (
+    RULE_KEYS,
+    Config,
+    changed_fields,
+    make_config,
+    rule_fields,
+    suited_defaults,
+    take_tables,
+    upgraded,
+)
 from rummy500.train.run.user_code import SETTINGS_WITH_CODE, without_modules
 
 _LENGTHS = ("minutes", "decisions")
@@ -26,14 +35,29 @@ _EITHER_OR = (_LENGTHS, ("seed", "seeds"))
 
 def gathered(file: StrPath | None, given: Mapping[str, Any]) -> dict[str, Any]:
     """The settings in a file, with the given ones on top."""
-    saved = {} if file is None else upgraded(read_settings(file))
+    saved = {} if file is None else read_settings(file)
     if file is not None and not saved:
         raise Rummy500Error(f"{file} holds no settings. Write lines like minutes = 10, or leave out --config.")
-    values = _overridden(saved, given)
+    values = _overridden(_as_chosen(upgraded(saved)) if "format" in saved else saved, given)
     for first, second in _EITHER_OR:
         if first in values and second in values and not (second == "decisions" and values[second] == 0):
             raise Rummy500Error(f"{first} is {values[first]} and {second} is {values[second]}. Give only one of them.")
     return values
+
+
+def _as_chosen(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """A run's file also holds what only followed from its other settings. That must follow them if they change."""
+    values = dict(stored)
+    tables = take_tables(values)
+    network, learner = (str(values.get(key)) for key in ("network", "learner"))
+    defaults = suited_defaults(network, learner, [rules for rules, _ in tables])
+    chosen = {key: value for key, value in stored.items() if key not in defaults or value != defaults[key]}
+    return chosen | ({"tables": _as_presets(tables)} if "tables" in stored else {})
+
+
+def _as_presets(tables: Iterable[tuple[Rules, float]]) -> list[dict[str, Any]]:
+    """Each as a preset and its changes, so that other `players` get the preset's cards for their number."""
+    return [{"preset": rules.name, "players": rules.players, **rules.house, "share": share} for rules, share in tables]
 
 
 def _overridden(saved: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
@@ -76,6 +100,8 @@ def new_config(values: Mapping[str, Any]) -> Config:
     weights = named_weights(name)
     shape = dataclasses.asdict(weights.design)
     features = shape.pop("features")
+    if weights.design.custom and not weights.of("critic"):  # The other settings shape only the critic that is added.
+        shape = {"network": shape["network"]}
     brings_rules = name not in CHAMPIONS and "tables" not in values  # A champion has learnt all the presets.
     tables = {"tables": _tables_of(name, weights)} if brings_rules else {}
     values = _overridden(shape | tables, {**values, "init": name})
@@ -89,16 +115,13 @@ def new_config(values: Mapping[str, Any]) -> Config:
 
 
 def _tables_of(name: str, weights: Weights) -> list[dict[str, Any]]:
-    """Each as a preset and its changes, so that other `players` get the preset's cards for their number."""
+    """Weights do not hold the tables' shares, but their run may lie beside them."""
     folder = Path(name) if Path(name).is_dir() else Path(name).parent
     shares = (1.0,) * len(weights.rules)
     if len(shares) > 1 and run_folder.holds_run(folder):
         run = run_folder.read_checkpoint(folder).config
         shares = run.shares if run.tables == weights.rules else shares
-    return [
-        {"preset": rules.name, "players": rules.players, **rules.house, "share": share}
-        for rules, share in zip(weights.rules, shares, strict=True)
-    ]
+    return _as_presets(zip(weights.rules, shares, strict=True))
 
 
 def _features_after(name: str, weights: Weights, config: Config) -> int:

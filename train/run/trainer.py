@@ -1,16 +1,20 @@
 """A training run from start to stop: updates, measurements and checkpoints."""
 
 import contextlib
+import math
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
 
 from rummy500.agents.nets.tensor_file import checksum
+from rummy500.agents.plugins import blamed_on, name_of_class
 from rummy500.env import Rummy500Error
+from rummy500.env.errors import plain, shown
 from rummy500.train.learn.devices import choose_device, torch_for_training
+from rummy500.train.learn.metrics import Metrics
 from rummy500.train.run import folder as run_folder
 from rummy500.train.run.checkpoint import Checkpoint
 from rummy500.train.run.group import Group
@@ -23,7 +27,7 @@ from rummy500.train.run.update import Updater
 from rummy500.train.run.user_code import UserCode
 from rummy500.train.stopping import StopRequest, TrainingInterrupted
 
-_MEASUREMENTS = 8  # At least so many in a run.
+_MEASUREMENTS = 8  # A run is measured at each such share of its length, so that the points of its seeds line up.
 
 
 class Context(NamedTuple):
@@ -34,13 +38,18 @@ class Context(NamedTuple):
     device: torch.device
     threads: int
     quiet: bool
+    on_update: Callable[[Metrics], object] | None
     again: str = ""  # The flags that resume the run, if they are not those of its own folder.
 
 
 @contextlib.contextmanager
-def open_context(code: UserCode, device: str, threads: int | None, quiet: bool) -> Iterator[Context]:
+def open_context(
+    code: UserCode, device: str, threads: int | None, quiet: bool, on_update: Callable[[Metrics], object] | None
+) -> Iterator[Context]:
+    if on_update is not None and not callable(on_update):
+        raise Rummy500Error(f"on_update must be a function that takes the metrics, not {shown(on_update)}.")
     with torch_for_training(threads) as count, contextlib.closing(Group()) as group:
-        yield Context(code, group, choose_device(device), count, quiet)
+        yield Context(code, group, choose_device(device), count, quiet, on_update)
 
 
 def train_run(folder: Path, values: Mapping[str, Any], resume: bool, context: Context) -> Checkpoint:
@@ -80,6 +89,7 @@ class Trainer:
         self._folder = folder
         self._state = state
         self._group = context.group
+        self._on_update = context.on_update
         self._stop = StopRequest()
         self._monitor = Monitor(folder, state, context.quiet or not context.group.leads, context.again)
         self._judge = Judge(state.config, context.code, context.threads)
@@ -89,42 +99,75 @@ class Trainer:
 
     def train(self) -> None:
         state = self._state
-        with self._stop.listening(), contextlib.closing(self._updater):
+        with self._stop.listening(), contextlib.closing(self._updater), contextlib.ExitStack() as last:
             self._group.from_leader(self._save)
+            if self._group.leads:
+                last.callback(self._save_reports)  # Also after a fault, which the metrics may explain.
             if state.finished:
-                self._group.from_leader(self._save_curve)
                 self._monitor.say_already_finished()
                 return
             with self._monitor.bar:
                 self._monitor.say_started()
-                finished = stopped = False
-                while not (finished or stopped):
-                    stopped = state.progress < 1 and self._update()
-                    if stopped or state.progress >= self._save_at_progress or state.seconds >= self._save_at_seconds:
-                        finished, stopped = self._checkpoint()
-            if not finished:
+                finished = self._loop()
+            if finished:
+                self._monitor.say_finished()
+            else:
                 self._monitor.say_stopped()
-                raise TrainingInterrupted(self._stop.signal, state.history)
-            self._monitor.say_finished()
+                if self._stop.event.is_set():
+                    raise TrainingInterrupted(self._stop.signal, state.history)
 
-    def _update(self) -> bool:
-        """True if a signal asks the run to stop. The first update may have to compile, so it is not timed."""
+    def _loop(self) -> bool:
+        """True if the run reached its length, and false if a signal or `on_update` stopped it."""
         state = self._state
-        group = self._group
+        if state.progress >= 1:  # Only its last measurement is missing.
+            return self._checkpoint()
+        while True:
+            self._update()
+            due = state.progress >= self._save_at_progress or state.seconds >= self._save_at_seconds
+            finished = due and self._checkpoint()
+            stopped = self._stop_is_agreed() or bool(self._group.from_leader(self._call_back))
+            if stopped and not due:
+                finished = self._checkpoint()
+            if finished or stopped:
+                return finished
+
+    def _update(self) -> None:
+        """The first update may have to compile, so it is not timed."""
+        state = self._state
         decisions = state.decisions
-        losses = self._updater.update()
+        metrics = self._updater.update()
         now = time.monotonic()
-        seconds, stopped = group.total(group.leads * (now - (self._clock or now)), self._stop.event.is_set())
+        (seconds,) = self._group.total(self._group.leads * (now - (self._clock or now)))
         state.seconds += seconds
         self._clock = now
-        if stopped:
-            self._stop.event.set()
-        elif group.leads:
-            self._monitor.updated(losses, state.decisions - decisions, seconds)
-        return bool(stopped)
+        if metrics and self._group.leads:
+            counters = {"update": state.updates, "decisions": state.decisions, "seconds": state.seconds}
+            state.metrics.append(counters | metrics)
+            self._monitor.updated(metrics, state.decisions - decisions, seconds)
 
-    def _checkpoint(self) -> tuple[bool, bool]:
-        """Save and measure. Returns whether the run has finished, and whether a signal asks it to stop."""
+    def _stop_is_agreed(self) -> bool:
+        """A signal to any process stops them all."""
+        if stopped := bool(self._group.total(self._stop.event.is_set())[0]):
+            self._stop.event.set()
+        return stopped
+
+    def _call_back(self) -> bytes:
+        """Only the leader's callback is called, and the other processes need not have one."""
+        if self._on_update is None:
+            return b""
+        name = name_of_class(self._on_update)
+        answer = None
+        with self._stop.interruptible(), blamed_on(f"callback {name}"):
+            answer = self._on_update({"seed": self._state.config.settings.seed} | self._state.metrics[-1])
+        answer = answer.item() if isinstance(answer, torch.Tensor) and answer.ndim == 0 else plain(answer)
+        if not isinstance(answer, int | None) or answer not in (None, True, False):
+            raise Rummy500Error(
+                f"The callback {name} returned {shown(answer)}. Return True to stop the run, or else False or None."
+            )
+        return b"stop" if answer else b""
+
+    def _checkpoint(self) -> bool:
+        """Save and measure. True if the run has finished."""
         state = self._state
         self._updater.sync()
         self._require_equal_weights()
@@ -132,13 +175,13 @@ class Trainer:
         self._plan_next_save()
         if len(state.history) <= 1:  # The first measurement may have to compile too.
             self._clock = time.monotonic()
-        finished, stopped = self._group.total(self._group.leads and state.finished, self._stop.event.is_set())
-        return bool(finished), bool(stopped)
+        self._stop_is_agreed()
+        return bool(self._group.total(self._group.leads and state.finished)[0])
 
     def _plan_next_save(self) -> None:
         state = self._state
         self._save_at_seconds = state.seconds + state.config.settings.save_seconds
-        self._save_at_progress = min(state.progress + 1 / _MEASUREMENTS, 1)
+        self._save_at_progress = min(math.floor(state.progress * _MEASUREMENTS + 1) / _MEASUREMENTS, 1)
 
     def _require_equal_weights(self) -> None:
         own = checksum(self._state.weights.tensors).encode()
@@ -152,16 +195,19 @@ class Trainer:
 
     def _save_and_measure(self) -> None:
         """The save comes first, since a judge can be slow or fail."""
+        state = self._state
         self._save()
-        points = len(self._state.history)
+        points = len(state.history)
         with self._stop.interruptible():
             if not self._stop.event.is_set():
-                self._judge.measure(self._state)
-        if len(self._state.history) > points:
+                self._judge.measure(state)
+        if len(state.history) > points:
+            if state.metrics:
+                state.metrics[-1]["win_rate"] = state.history[-1]["win_rate"]
             self._save()
             self._monitor.measured()
-            self._save_curve()
+            self._save_reports()
 
-    def _save_curve(self) -> None:
-        for failure in run_folder.save_curve(self._folder, self._state):
+    def _save_reports(self) -> None:
+        for failure in run_folder.save_reports(self._folder, self._state):
             self._monitor.say(f"{failure} If it is open in another program, close it there.")

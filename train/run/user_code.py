@@ -1,6 +1,7 @@
 """The user's own classes and agents in a run. Files hold only their names, and a name in a file is never imported."""
 
 import contextlib
+import functools
 import os
 import re
 from collections.abc import Mapping
@@ -13,11 +14,14 @@ from rummy500.agents.interface import BuiltInAgent, is_agent
 from rummy500.agents.names import names_a_class, path_name, warn_if_a_run
 from rummy500.agents.plugins import Plugin, class_name, name_of_class, shown_class
 from rummy500.agents.trained.torch_policy import drawing_from
-from rummy500.env.errors import Rummy500Error
+from rummy500.agents.trained.weights import CARDS
+from rummy500.env.errors import Rummy500Error, plain
 from rummy500.eval.arena.seating import AgentLike, name_of
+from rummy500.train.learn.card_net import CardNet
 from rummy500.train.run.config import PAST, SELF, Config, opponent_shares
 
-SETTINGS_WITH_CODE = ("network", "learner", "opponents", "judge")
+_PLUGINS = ("network", "learner", "reward")
+SETTINGS_WITH_CODE = (*_PLUGINS, "opponents", "judge")
 _MODULE = re.compile(r"(?:^|(?<=,))\s*[^\W\d][\w.]*:(?=[^\W\d])")
 
 
@@ -25,6 +29,7 @@ _MODULE = re.compile(r"(?:^|(?<=,))\s*[^\W\d][\w.]*:(?=[^\W\d])")
 class UserCode:
     network: Plugin | None = None
     learner: Plugin | None = None
+    reward: Plugin | None = None
     agents: dict[str, AgentLike] = field(default_factory=dict)  # By their names in the settings.
 
     def agent(self, name: str) -> AgentLike:
@@ -34,11 +39,21 @@ class UserCode:
         """The settings that the user gave, with names in place of the classes and agents, which are kept here."""
         given = {key: value for key, value in given.items() if value is not None}
         named = dict(given)
-        for key in ("network", "learner"):
+        for key in _PLUGINS:
             if key in given and (not isinstance(given[key], str) or class_name(given[key])):
                 plugin = Plugin.of(given[key], key)
                 setattr(self, key, plugin)
                 named[key] = plugin.name
+        if isinstance(given.get("reward"), functools.partial):
+            named["reward"] += _arguments_of(given["reward"])
+        if self.network == Plugin(named.get("network", ""), CardNet):  # Ours, given as its class.
+            self.network = None
+            named["network"] = CARDS
+        elif self.network and _is_a_card_net(self.network.factory):
+            raise Rummy500Error(
+                f"The network {self.network.name} changes CardNet, which the trainer runs only as it is. Shape it "
+                "with --network cards, --width, --depth and --critic-width, or start from examples/cards_ppo.py."
+            )
         if "opponents" in given:
             named["opponents"] = self._named_opponents(given["opponents"])
         if "judge" in given:
@@ -60,7 +75,7 @@ class UserCode:
         return drawing_from(torch.Generator().manual_seed(seed)) if names_of_code(config) else contextlib.nullcontext()
 
     def _has(self, key: str, name: str) -> bool:
-        return getattr(self, key) is not None if key in ("network", "learner") else name in self.agents
+        return getattr(self, key) is not None if key in _PLUGINS else name in self.agents
 
     def _named_opponents(self, opponents: Any) -> str:
         """From text, one agent, or a list of agents and pairs of an agent and its share."""
@@ -89,10 +104,22 @@ class UserCode:
         return name
 
 
+def _is_a_card_net(factory: Any) -> bool:
+    kind = getattr(factory, "func", factory)  # Of a functools.partial.
+    return isinstance(kind, type) and issubclass(kind, CardNet)
+
+
+def _arguments_of(function: functools.partial[Any]) -> str:
+    """Its plain keywords, so that the run records them and cannot be resumed with others."""
+    keywords = {key: plain(value) for key, value in sorted(function.keywords.items())}
+    written = [f"{key}={value!r}" for key, value in keywords.items() if isinstance(value, int | float | str | None)]
+    return f"({', '.join(written)})" if written else ""
+
+
 def names_of_code(config: Config) -> list[tuple[str, str]]:
     """Each setting that names a user's class, with that name."""
     settings = config.settings
-    named = [("network", settings.network), ("learner", settings.learner), ("judge", settings.judge.strip())]
+    named = [(key, getattr(settings, key).strip()) for key in (*_PLUGINS, "judge")]
     named += [("opponents", name) for name in config.opponents]
     return [(key, name) for key, name in named if names_a_class(name)]
 

@@ -131,6 +131,7 @@ def test_each_level_beats_the_one_below_as_the_manual_says(preset, column, bette
 
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize(("preset", "players"), [("danish", 2), ("wikibooks", 3), ("pagat", 5)])
+@pytest.mark.golden
 def test_play_is_frozen(level, preset, players):
     """A level's play may never change. RUMMY500_RECORD=1 writes the games of a new one."""
     rules = Rules.preset(preset, players, max_rounds=2)

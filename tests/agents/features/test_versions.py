@@ -50,6 +50,7 @@ def values_today(version):
 
 
 @pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.golden
 def test_a_version_gives_the_values_and_moves_that_it_was_released_with(version):
     golden = golden_values(version)
     today = values_today(version)

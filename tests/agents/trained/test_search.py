@@ -123,8 +123,10 @@ def test_search_runs_on_any_scorers_weights():
     names = "search:32", "Search:32:champion", f"search:32:{SAMPLES / 'run-1'}"
     usual, named, other = ([load_agent(name, 0).act(view) for view in views] for name in names)
     assert usual == named != other
-    with pytest.raises(Rummy500Error, match="plain network"):
-        load_agent(f"search:32:{SAMPLES / 'weights-1-plain.safetensors'}")
+    plain = SAMPLES / "weights-1-plain.safetensors"
+    searching = load_agent(f"search:32:{plain}", 0)
+    assert all(searching.policy(view) == load_agent(plain).policy(view) for view in views)
+    assert all(searching.act(view) in view.legal_actions() for view in views)
 
 
 @pytest.mark.parametrize("name", ["champion", SAMPLES / "weights-1-plain.safetensors"])

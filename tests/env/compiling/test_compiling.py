@@ -59,7 +59,7 @@ def test_compiled_modules_are_found_in_every_package_that_has_some():
 def test_only_the_compiler_uses_numba():
     users = {module for module, path in FILES.items() if " numba" in path.read_text(encoding="utf-8")}
     assert users - {"rummy500.env.compiling"} == {
-        f"rummy500.env.compiling.{name}" for name in ("jit", "compiler", "intrinsics")
+        f"rummy500.env.compiling.{name}" for name in ("jit", "compiler", "intrinsics", "tiles")
     }
 
 

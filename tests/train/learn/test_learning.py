@@ -1,16 +1,20 @@
 """The learners learn, and their arithmetic is right."""
 
+import threading
+
 import numpy as np
 import pytest
 import torch
 from selfplay import batch_of, played_games
 
 from rummy500.agents.features.v1.columns import STATE_COLUMNS
+from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.weights import Design, champion_weights, load_weights
 from rummy500.env import Rules
 from rummy500.env.engine.cards import JOKER
 from rummy500.eval import evaluate
 from rummy500.train import train
+from rummy500.train.collect.selfplay import Collector
 from rummy500.train.learn.model import Model
 from rummy500.train.learn.networks import belief_logits, belief_loss
 from rummy500.train.learn.optimizers import Muon, orthogonalised
@@ -18,16 +22,18 @@ from rummy500.train.learn.optimizers import Muon, orthogonalised
 QUICK = {"games": 256, "judge": "random", "judge_matches": 8, "quiet": True, "threads": 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("settings", "opponent"),
     [
-        ({"learner": "ppo", "decisions": 200_000}, "let"),
+        pytest.param({"learner": "ppo", "decisions": 200_000}, "let", marks=pytest.mark.golden),
         ({"learner": "ppo", "decisions": 250_000, "optimizer": "adam"}, "let"),
         ({"learner": "dmc", "decisions": 500_000}, "let"),
         ({"learner": "rollouts", "decisions": 60_000, "opponents": "let"}, "random"),
         ({"network": "plain", "decisions": 250_000, "optimizer": "adam"}, "random"),
+        pytest.param({"network": "cards", "decisions": 500_000}, "let", marks=pytest.mark.golden),
     ],
-    ids=["ppo", "adam", "dmc", "rollouts", "plain"],
+    ids=["ppo", "adam", "dmc", "rollouts", "plain", "cards"],
 )
 def test_training_learns(tmp_path, settings, opponent):
     train(tmp_path / "before", **QUICK, **settings | {"decisions": 1, "learning_rate": 1e-8})
@@ -42,6 +48,7 @@ def examples_of(games, model):
     return model.networks().belief_examples(games.arena.games.records, games.waiting)
 
 
+@pytest.mark.slow
 def test_the_belief_learns_under_mixed_tables_and_opponents(tmp_path):
     tables = [
         {"preset": "danish", "share": 3},
@@ -122,3 +129,24 @@ def test_weight_decay_shrinks_a_matrix_by_its_share_of_the_rate():
     muon.param_groups[0]["lr"] = 0.1
     muon.step()
     assert torch.allclose(matrix, torch.full((8, 8), 0.95))
+
+
+def test_wide_networks_play_on_every_thread(tmp_path, monkeypatch):
+    threads = set()
+    collect = Collector.collect
+
+    def watched(self, networks, *arguments):
+        threads.add(threading.current_thread())
+        together.wait(timeout=120)
+        return collect(self, networks, *arguments)
+
+    together = threading.Barrier(2)
+    monkeypatch.setattr(Collector, "collect", watched)
+    train(tmp_path, **QUICK | {"threads": 2}, width=300, critic_width=300, steps=4, minibatches=2, decisions=1)
+    assert len(threads) == 2
+
+
+def test_a_wide_critic_in_torch_agrees_with_the_compiled_one():
+    model = Model(Design("scorer", 8, 2, 300), (Rules(),))
+    batch = played_games(Rules(), 10).batch(model.networks())
+    assert batch.values == pytest.approx(Networks(model.weights()).values(batch.critic_inputs), abs=1e-4)

@@ -30,6 +30,7 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals 
 @pytest.mark.parametrize(
     ("slow", "signals"), [("judge", [signal.SIGTERM]), ("opponents", [signal.SIGINT] * 3)], ids=["judge", "opponent"]
 )
+@pytest.mark.slow
 def test_a_signal_stops_an_agent_that_hangs_and_the_run_is_saved(tmp_path, slow, signals):
     flags = [f"--{key.replace('_', '-')}={value}" for key, value in TINY.items()]
     command = [sys.executable, "-m", "rummy500.cli", "train", "--out=run", "--decisions=900", *flags]
@@ -68,6 +69,7 @@ def test_python_learns_of_ctrl_c_and_the_last_measurement_is_made_up_for(tmp_pat
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_run_that_cannot_fit_is_refused_at_once(tmp_path):
     flags = "--games 10240 --width 1024 --minibatches 1 --out run --device cpu"
     line = f'ulimit -v 6000000; exec "$0" -m rummy500.cli train {flags}'
@@ -178,15 +180,30 @@ def test_a_bad_number_from_the_launcher_is_named(monkeypatch, size, rank, named)
 
 
 MANY_CALLS = f"""
+import os
+from torch import nn
 from rummy500.train import train
+
+rank = int(os.environ["RANK"])
+
+class Uneven(nn.Module):
+    def __init__(self, move_size, state_size):
+        super().__init__()
+        self.layers = nn.ModuleList([nn.Linear(move_size, 1, bias=False), nn.Linear(move_size, 1)])
+
+    def forward(self, moves, state, rows):
+        return self.layers[rank](moves)
+
 for seed in range(8):
-    train(f"run-{{seed}}", **{TINY}, network="plain", decisions=1, seed=seed, judge="random", quiet=True)
+    log = print if rank == 0 else None
+    train(f"run-{{seed}}", **{TINY}, network=Uneven, decisions=1, seed=seed, on_update=log, quiet=True)
 """
 
 
 @posix_only
 @pytest.mark.slow
 def test_a_script_under_torchrun_can_train_many_times(tmp_path):
+    """Only one rank has a callback, and each uses another layer of the network."""
     (tmp_path / "sweep.py").write_text(MANY_CALLS)
     launch = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--nproc-per-node=2"]
     variables = os.environ | {"GLOO_SOCKET_IFNAME": socket.if_nameindex()[0][1], "OMP_NUM_THREADS": "1"}

@@ -54,6 +54,7 @@ def run(finished, tmp_path):
     return shutil.copytree(finished, tmp_path / "run")
 
 
+@pytest.mark.slow
 def test_a_users_network_and_learner_learn(tmp_path):
     settings = {"games": 256, "steps": 8, "minibatches": 8, "judge": "random", "judge_matches": 8, "quiet": True}
     train(tmp_path, network=own_code.Net, learner=own_code.Reinforce, decisions=80_000, threads=1, **settings)

@@ -156,6 +156,12 @@ def test_other_files_and_other_trainers_are_left_alone(run, tmp_path):
         ({"minutes": float("nan")}, "minutes must be"),
         ({"belief": "yes"}, "true or false"),
         ({"opponents": "self=0"}, "above 0"),
+        ({"opponents": "self=-1"}, "from 0"),
+        ({"tables": [{"hand_size": 2, "top_only": True}]}, "nobody could ever meld"),
+        ({"network": "cards", "depth": 1}, "depth of a network for cards"),
+        ({"reward": "margin"}, "module:function"),
+        ({"reward": abs, "win_weight": 1}, "With win_weight=1, the reward"),
+        ({"on_update": 3}, "must be a function"),
         ({"opponents": "svear"}, "Did you mean 'svaer'"),
         ({"judge": "nobody"}, "Unknown agent"),
         ({"judge": str(ROOT / "tests/data/formats/weights-1-plain.safetensors"), "players": 5}, "cannot play with 5"),
@@ -235,6 +241,7 @@ train(sys.argv[1], resume=True, decisions=2000)
 
 
 @posix_only
+@pytest.mark.slow
 def test_kill_9_during_a_save_leaves_a_whole_checkpoint(run):
     before = run_folder.read_checkpoint(run)
     assert subprocess.run([sys.executable, "-c", KILLED_WHILE_SAVING, run]).returncode == -signal.SIGKILL
@@ -245,6 +252,7 @@ def test_kill_9_during_a_save_leaves_a_whole_checkpoint(run):
 
 
 @posix_only
+@pytest.mark.slow
 def test_ctrl_c_saves_and_stops(tmp_path):
     command = [sys.executable, "-m", "rummy500.cli", "train", "--out", tmp_path, "--minutes", "60", *TINY_FLAGS]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
@@ -264,7 +272,7 @@ update = Updater.update
 def report(self):
     losses = update(self)
     self.sync()
-    print(checksum(self.state.weights.tensors), losses["critic"], flush=True)
+    print(checksum(self.state.weights.tensors), losses["loss/critic"], flush=True)
     return losses
 Updater.update = report
 main()
@@ -299,9 +307,14 @@ def two_nodes(tmp_path, *arguments):
 
 
 @posix_only
-def test_two_torchrun_nodes_train_one_model_and_resume(tmp_path):
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "own",
+    [["--network=own_code:ReadsEverything", "--learner=own_code:Reinforce"], ["--network=cards"]],
+    ids=["own", "cards"],
+)
+def test_two_torchrun_nodes_train_one_model_and_resume(tmp_path, own):
     updates = 0
-    own = ["--network=own_code:ReadsEverything", "--learner=own_code:Reinforce"]
     for arguments in ([*TINY_FLAGS, *own, "--decisions=2500"], ["--resume", *own, "--decisions=5000"]):
         (weights_0, losses_0), (weights_1, losses_1) = two_nodes(tmp_path, *arguments)
         state, updates = run_folder.read_checkpoint(tmp_path / "node0"), updates + len(weights_0)

@@ -1,11 +1,13 @@
 """Where two sources of a setting meet, the user gets what they asked for, or a refusal that names both."""
 
+import functools
+
 import pytest
 
 from rummy500.agents.nets.tensor_file import checksum
 from rummy500.agents.trained.weights import CHAMPIONS, champion_weights
 from rummy500.env import Rules, Rummy500Error
-from rummy500.train import train
+from rummy500.train import CardNet, train
 from rummy500.train.run.config import make_config
 from rummy500.train.run.folder import read_checkpoint
 from rummy500.train.run.sources import gathered, new_config
@@ -103,6 +105,8 @@ def test_what_is_given_wins_over_the_file(tmp_path, file, given, expected):
         ({"players": 3, "house": {"players": 4}}, "players is 3, but house has players=4"),
         ({"tables": [{}], "players": 3}, "either rules, players and house, or"),
         ({"learner": "dmc", "gae_lambda": 0.5}, "gae_lambda is 0.5, but the learner dmc has its own of 1.0"),
+        ({"optimizer": "adam", "weight_decay": 0.5}, "weight_decay is 0.5, but the optimizer is adam"),
+        ({"network": functools.partial(CardNet, width=8)}, "Shape it with --network cards"),
         ({"init": "champion-v2", "features": 1}, "has --features 2, but the settings say 1"),
         ({"init": "champion", "network": "plain"}, "has --network scorer, but the settings say plain"),
     ],
@@ -116,3 +120,12 @@ def test_what_cannot_both_hold_is_refused_with_both(tmp_path, given, message):
 def test_stored_settings_hold_only_the_length_that_counts(pagat):
     lines = (pagat / "settings.toml").read_text().splitlines()
     assert [line for line in lines if line.startswith(("minutes", "decisions"))] == ["decisions = 1"]
+
+
+@pytest.mark.parametrize(
+    "change", [{"house": {"top_only": True}}, {"players": 4}, {"learner": "dmc"}, {"network": "cards"}], ids=str
+)
+def test_the_defaults_in_a_runs_file_follow_what_is_changed(tmp_path, change):
+    chosen = {"rules": "pagat", "clip": 0.3, "entropy": 0.5}
+    (tmp_path / "settings.toml").write_text(make_config(chosen).to_toml())
+    assert make_config(gathered(tmp_path / "settings.toml", change)) == make_config(chosen | change)

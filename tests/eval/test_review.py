@@ -8,7 +8,7 @@ from rummy500.agents import load_agent
 from rummy500.cli.main import rummy500
 from rummy500.env import Game, MatchRecord, Rules, Rummy500Error
 from rummy500.eval import evaluate, luck_and_skill
-from rummy500.eval.review.match import deal_luck, draw_luck
+from rummy500.eval.review import deal_luck, draw_luck
 
 NETWORKS = load_agent("champion").networks
 POSITION = {"hands": [["AH", "AS", "8H", "KC", "2D"], ["KS", "4C", "9D", "JH"]], "pile": ["QC"]}

@@ -1,1 +1,0 @@
-"""Tells luck from skill in a recorded match."""
