@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 _SEAT = re.compile(r"(?<![^\s,])([0-9])\s*:")
 _NUMBER = re.compile(r"-?[0-9]{1,9}")
-_SHOWN_MOVES = 8
+_SHOWN_TURNS = 8
 
 
 @click.command()
@@ -40,7 +41,7 @@ _SHOWN_MOVES = 8
 @rules_options
 @click.option("--agent", default="champion", help="The adviser: a champion, search:N, or a scorer's weights.")
 @network_option
-@click.option("--json", "as_json", is_flag=True, help="Print every legal move as JSON.")
+@click.option("--json", "as_json", is_flag=True, help="Print every legal move and its turn as JSON.")
 def command(agent: str, network: tuple[str, ...], as_json: bool, **seen: Any) -> None:
     """Advise on a position from a game of your own.
 
@@ -48,13 +49,15 @@ def command(agent: str, network: tuple[str, ...], as_json: bool, **seen: Any) ->
     Without --rules, a run or a weights file advises under the rules that it was trained on.
     """
     from rummy500.agents import load_agent
-    from rummy500.agents.trained.scorer import ScorerAgent
+    from rummy500.agents.trained.alternatives import alternatives, ranking
+    from rummy500.agents.trained.scorer import ScorerAgent, TrainedAgent
+    from rummy500.agents.trained.search import DEFAULT_ROLLOUTS
     from rummy500.env import action_name
-    from rummy500.play.match.tips import ranking
 
     adviser = load_agent(agent, network=network)
     if not isinstance(adviser, ScorerAgent):
-        raise click.BadParameter(f"{agent} gives no advice. Name champion or a scorer's weights.", param_hint="--agent")
+        better = f"search:{DEFAULT_ROLLOUTS}:{adviser.name}" if isinstance(adviser, TrainedAgent) else "champion"
+        raise click.BadParameter(f"{agent} gives no advice. Use --agent {shlex.quote(better)}", param_hint="--agent")
     view = _view(seen, _rules(seen, adviser))
     advice = adviser.advise(view)
     moves = [
@@ -69,17 +72,20 @@ def command(agent: str, network: tuple[str, ...], as_json: bool, **seen: Any) ->
         for action in ranking(advice)
     ]
     report = {"agent": adviser.name, "rules": view.rules.to_dict(), "best": moves[0]["move"], "moves": moves}
+    report["turns"] = [turn._asdict() for turn in alternatives(view, advice)]
     click.echo(json.dumps(report, indent=2) if as_json else _text(report))
 
 
 def _text(report: dict[str, Any]) -> str:
-    moves = report["moves"]
-    lines = [f"{report['agent']} advises: {report['best']}", "", f"{'move':<20}{'to win':>7}{'points':>8}"]
-    for move in moves[:_SHOWN_MOVES]:
-        note = "  too close to call" if move["close"] else ""
-        lines.append(f"{move['move']:<20}{move['win_chance']:>7.1%}{move['points']:>+8.1f}{note}")
-    if len(moves) > _SHOWN_MOVES:
-        lines.append(f"and {len(moves) - _SHOWN_MOVES} more, which --json lists")
+    turns = report["turns"]
+    moves = {move["action"]: move for move in report["moves"]}
+    lines = [f"{report['agent']} advises: {', '.join(turns[0]['moves'])}", "", f"{'to win':>7}{'points':>8}  turn"]
+    for turn in turns[:_SHOWN_TURNS]:
+        first = moves[turn["actions"][0]]
+        note = "  (too close to call)" if first["close"] else ""
+        lines.append(f"{first['win_chance']:>7.1%}{first['points']:>+8.1f}  {', '.join(turn['moves'])}{note}")
+    if len(turns) > _SHOWN_TURNS:
+        lines.append(f"and {len(turns) - _SHOWN_TURNS} more, which --json lists")
     return "\n".join(lines)
 
 

@@ -17,7 +17,7 @@ import numpy as np
 from rummy500.agents import Decisions, batch_move_features, load_agent, move_features
 from rummy500.agents.features.versions import FEATURE_SETS
 from rummy500.agents.trained.weights import CHAMPIONS
-from rummy500.env import BatchEnv, Game, Rummy500Error, env
+from rummy500.env import BatchEnv, Game, Rules, Rummy500Error, env
 from rummy500.env.compiling import cache, progress
 from rummy500.env.engine.state import Array
 from rummy500.eval import evaluate, playout
@@ -94,7 +94,8 @@ def _use_trained_agent() -> None:
         champion.belief(game.view())
         champion.sample(game.view(), 0)
     load_agent("cards-v1").act(game.view())
-    load_agent("search:64", seed=0).act(game.view())
+    for rules in (Rules(), Rules(target=1)):  # A win is looked for only when the target is within reach.
+        load_agent("search:64", seed=0).act(Game(rules, seed=0).view())
 
 
 def _use_features() -> None:

@@ -3,10 +3,12 @@
 import functools
 import math
 import platform
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from importlib import metadata
 from typing import Any
 
+from rummy500.agents.trained.search import SEARCH_VERSION
 from rummy500.env.engine.state import Array
 from rummy500.env.rules import Rules
 from rummy500.eval.matches.tally import AGENT, OPPONENT
@@ -16,7 +18,7 @@ FORMAT_VERSION = 1  # Of the JSON, CSV and HTML files of results.
 
 
 @functools.cache
-def versions() -> dict[str, str]:
+def _installed_versions() -> dict[str, str]:
     found = {}
     for package in ("rummy500", "numba", "numpy"):
         try:
@@ -24,6 +26,12 @@ def versions() -> dict[str, str]:
         except metadata.PackageNotFoundError:  # Run from a source tree.
             found[package] = "unknown"
     return found | {"python": platform.python_version()}
+
+
+def versions(results: Iterable["Result"]) -> dict[str, str]:
+    """Of the packages, and of `search` if it played, since its play may change between releases."""
+    searched = any(name.startswith("search:") for result in results for name in (result.agent, result.opponent))
+    return _installed_versions() | ({"search": str(SEARCH_VERSION)} if searched else {})
 
 
 def json_interval(interval: Interval) -> list[float | None]:
@@ -118,7 +126,7 @@ class Result:
             "opponent_style": self.opponent_style,
             "seed": self.seed,
             "rules": self.rules.to_dict(),
-            "versions": dict(versions()),
+            "versions": versions([self]),
         }
 
     def __eq__(self, other: object) -> bool:

@@ -4,6 +4,7 @@ The luck of a deal or a draw is the critic's value with those cards, less its me
 averages zero whatever the critic's faults, since nobody's choices can depend on the order of the stock.
 """
 
+import itertools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ from rummy500.agents.trained.lookahead import LookAhead
 from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.scorer import ScorerAgent
 from rummy500.agents.trained.weights import CHANCE_SCALE, CHANCE_VALUE, MARGIN_SCALE, MARGIN_VALUE, VALUES
-from rummy500.env.engine.actions import DRAW_STOCK
+from rummy500.env.engine.actions import DRAW_STOCK, is_draw
 from rummy500.env.engine.melds import OLDEST
 from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import new_streams
@@ -43,6 +44,10 @@ class MoveReview(NamedTuple):
     luck: Array  # seats × (points, chance): from the card that it drew, and from the deal if it is a round's first.
 
     @property
+    def is_mistake(self) -> bool:
+        return not self.advice.is_close(self.action)
+
+    @property
     def loss(self) -> float:
         """In chance of winning."""
         return self.advice.win_chance - self.advice.values[self.action]
@@ -61,7 +66,7 @@ class SeatReview(NamedTuple):
     luck_points: float
     loss: float
     loss_points: float
-    decisions: int  # Those with a choice.
+    decisions: int  # The draws and the plays that offered a choice. A play is all of a turn after its draw.
     mistakes: int  # Those that were not too close to call.
 
 
@@ -86,11 +91,27 @@ def move_reviews(record: MatchRecord, judge: Any = CHAMPION) -> Iterator[MoveRev
         yield MoveReview(view.seat, step.action, advice, _luck(agent, step, rng))
 
 
+def judged_moves(moves: list[MoveReview]) -> list[int]:
+    """The places of the moves that stand for the decisions: each draw, and the worst move of each turn's play.
+
+    The losses within a play are not added up, since a meld that is forgotten is missed anew at each of its moves.
+    """
+    judged = []
+    for draws, places in itertools.groupby(range(len(moves)), lambda place: is_draw(moves[place].action)):
+        choices = [place for place in places if len(moves[place].advice.values) > 1]
+        if draws:
+            judged += choices
+        elif choices:
+            judged.append(max(choices, key=lambda place: (moves[place].is_mistake, moves[place].loss)))
+    return judged
+
+
 def seat_reviews(record: MatchRecord, moves: list[MoveReview]) -> list[SeatReview]:
     luck = sum((move.luck for move in moves), np.zeros((record.rules.players, 2)))
+    judged = [moves[place] for place in judged_moves(moves)]
     reviews = []
     for seat, name in enumerate(record.names):
-        own = [move for move in moves if move.seat == seat and len(move.advice.values) > 1]
+        own = [move for move in judged if move.seat == seat]
         points, chance = luck[seat].tolist()
         reviews.append(
             SeatReview(
@@ -100,7 +121,7 @@ def seat_reviews(record: MatchRecord, moves: list[MoveReview]) -> list[SeatRevie
                 loss=float(sum(move.loss for move in own)),
                 loss_points=float(sum(move.loss_points for move in own)),
                 decisions=len(own),
-                mistakes=sum(not move.advice.is_close(move.action) for move in own),
+                mistakes=sum(move.is_mistake for move in own),
             )
         )
     return reviews

@@ -1,6 +1,6 @@
 """What looking ahead found: a value for every legal move."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 _CLOSE_ERRORS = 2.0
 
@@ -14,6 +14,8 @@ class Advice:
     win_chance: float  # The chance after `action`.
     errors: dict[int, float]  # The standard error of each value's distance from `action`'s.
     points: dict[int, float]  # The round's expected margin after each move.
+    # What the agent would play after each move, until the turn ends or a card comes off the stock.
+    turns: dict[int, list[int]] = field(default_factory=dict)
 
     def is_close(self, action: int) -> bool:
         """Whether this move and the advised one are too close to call."""

@@ -1,15 +1,18 @@
 """The one computation behind search, advice and reviews: roll out a decision's moves, all on the same deals."""
 
+import functools
 from collections.abc import Sequence
 
 import numpy as np
 
 from rummy500.agents.decisions import Decisions, move_log
+from rummy500.agents.hands.going_out import WayOut, winning_moves
 from rummy500.agents.trained.advice import Advice
 from rummy500.agents.trained.estimates import Estimates, Evidence
 from rummy500.agents.trained.networks import Networks
-from rummy500.agents.trained.rollouts import Dealer, roll_out
+from rummy500.agents.trained.rollouts import Dealer, mean_margin, roll_out
 from rummy500.agents.trained.search_params import DEFAULT_PARAMS, SearchParams
+from rummy500.env.engine.actions import DRAW_STOCK
 from rummy500.env.engine.state import Array
 
 
@@ -30,6 +33,11 @@ class LookAhead:
         self._stream = stream
         self._params = params
 
+    @functools.cached_property
+    def wins(self) -> dict[int, WayOut]:
+        """The actions that begin a certain win of the match in this turn, with the best first."""
+        return winning_moves(self._decision.records, self.actions.tolist())
+
     def favourites(self, also: Sequence[int] = ()) -> Array:
         """The places of the moves that the policy thinks worth trying, and of these actions."""
         close = self._scores >= self._scores[0] - self._params.score_gap
@@ -40,12 +48,17 @@ class LookAhead:
         """Spend about so many rollouts on the moves at these places, or on all. Others are valued by their scores."""
         tried = np.arange(len(self.actions)) if tried is None else tried
         estimates = self._explore(rollouts, tried, self._params.drop_errors)
+        certain = np.isin(self.actions, list(self.wins))
         best = int(estimates.chance.argmax())
-        errors = np.hypot(estimates.error, estimates.error[best])
+        if self.wins:
+            best = self.actions.tolist().index(next(iter(self.wins)))
+        own_errors = np.where(certain, 0, estimates.error)
+        errors = np.hypot(own_errors, own_errors[best])
         errors[best] = 0
-        values = self._by_action(estimates.chance.clip(0, 1))
+        values = self._by_action(np.where(certain, 1, estimates.chance.clip(0, 1)))
         action = int(self.actions[best])
-        return Advice(action, values, values[action], self._by_action(errors), self._by_action(estimates.points))
+        points = self._by_action(estimates.points) | self._margins_of_wins()
+        return Advice(action, values, values[action], self._by_action(errors), points)
 
     def best_action(self, rollouts: int) -> int:
         """The best of the favourites. Only a move that leads the policy's own after the first stage gets a second."""
@@ -53,6 +66,15 @@ class LookAhead:
         if len(favourites) == 1:
             return int(self.actions[0])
         return int(self.actions[self._explore(rollouts, favourites, drop_errors=0).chance.argmax()])
+
+    def _margins_of_wins(self) -> dict[int, float]:
+        """The mean margin of each winning line, which the policy's rollouts may not have followed."""
+        lines = {action: way.actions for action, way in self.wins.items() if action != DRAW_STOCK}
+        if not lines:
+            return {}
+        dealer = Dealer(self._networks, self._decision.records, self._stream, self._params)
+        games = dealer.deal(self._params.win_deals)
+        return {action: mean_margin(games, line) for action, line in lines.items()}
 
     def _by_action(self, numbers: Array) -> dict[int, float]:
         return dict(sorted(zip(self.actions.tolist(), numbers.tolist(), strict=True)))

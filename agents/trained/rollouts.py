@@ -18,10 +18,13 @@ from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.cards import load
 from rummy500.env.engine.episodes import MARGIN, MOVED, ROUND, advance
 from rummy500.env.engine.legal import list_legal, mover_hand
+from rummy500.env.engine.melds import OLDEST
 from rummy500.env.engine.sampling import sample_game
 from rummy500.env.engine.state import DRAW, GAME, MAX_SEATS, Array, Record, as_int, record
 from rummy500.env.environments.batch import mover_views
-from rummy500.env.games.arrays import blank_records
+from rummy500.env.formats.describe import seats_of
+from rummy500.env.games.arrays import blank_records, copy_of
+from rummy500.env.games.calls import try_move
 from rummy500.env.games.history import MoveLog, log_move
 from rummy500.env.rules import Rules
 
@@ -111,6 +114,19 @@ def roll_out(
         decisions = Decisions(rules, mover_views(games, running), functools.partial(log.take, running))
         actions = choose(running, decisions) if choose else policy_actions(networks, decisions)
         work += len(decisions.actions)
+
+
+def mean_margin(starts: Array, line: list[int]) -> float:
+    """The mover's margin in these games after a line of actions that ends the round."""
+    seat = int(starts["table"]["player"][0])
+    margins = []
+    for row in range(len(starts)):
+        game = copy_of(starts, row)
+        for action in line:
+            try_move(game, action, OLDEST)
+        scores = seats_of(game[0]["table"])["round_score"]
+        margins.append(scores[seat] - np.delete(scores, seat).mean())
+    return float(np.mean(margins))
 
 
 def _judge(networks: Networks, rules: Rules, games: Array, rollouts: Array, chance_version: int) -> tuple[Array, Array]:

@@ -1,5 +1,6 @@
 """Agents that play from trained weights."""
 
+import dataclasses
 from collections import Counter
 
 import numpy as np
@@ -11,6 +12,7 @@ from rummy500.agents.trained.advice import Advice
 from rummy500.agents.trained.lookahead import LookAhead
 from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.rollouts import Dealer, policy_actions
+from rummy500.agents.trained.turns import rest_of_turns
 from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import new_streams
 from rummy500.env.errors import checked_seed
@@ -55,7 +57,12 @@ class ScorerAgent(TrainedAgent):
 
     def advise(self, view: View) -> Advice:
         """A value for every legal move. The same view gets the same advice, and the agent's play is not disturbed."""
-        return LookAhead(self.networks, self._decision(view), new_streams(0, 1)).advice(self.advice_rollouts)
+        look_ahead = LookAhead(self.networks, self._decision(view), new_streams(0, 1))
+        advice = look_ahead.advice(self.advice_rollouts)
+        turns = {action: way.actions[1:] for action, way in look_ahead.wins.items()}
+        others = sorted(advice.values.keys() - turns.keys(), key=lambda action: (-advice.values[action], action))
+        turns |= rest_of_turns(self.networks, view, others)
+        return dataclasses.replace(advice, turns=dict(sorted(turns.items())))
 
     def belief(self, view: View) -> list[dict[str, float]]:
         """For each seat and card, the number of copies expected in that hand: with one deck, a probability."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, kw_only=True)
 class SearchParams:
-    """`LookAhead` takes one of these. People cite results of `search`, and a change to a default changes its play."""
+    """`LookAhead` takes one of these. A change to a default changes the play of `search`, and so its version."""
 
     # Which moves are rolled out.
     favourites: int = 4  # `search` tries at most so many of the policy's best moves.
@@ -18,9 +18,11 @@ class SearchParams:
     work_a_seat: int = 17  # Allowed for each rollout and seat: about twice what it takes from a usual hand.
     usual_cards: int = 16  # With more cards in the largest hand and the pile, the work of one deal is measured first.
     first_deal_share: float = 0.4  # That deal may take this share of the work. Moves that do not fit are not tried.
+    turns_work: int = 20_000  # Allowed for playing out the rest of every move's turn, before they copy the best one.
 
     # How a game is dealt and judged.
     belief_doubt: float = 0.02  # Softens the belief, so that no card is quite sure to be in a hand or out of it.
+    win_deals: int = 32  # The margin of a certain win is its mean over so many deals.
     chance_version: int = 1  # The version of the network that gives the chance of winning from the scores.
 
     # What is usual in an even match, in chance of winning. These shrink as the match is decided.

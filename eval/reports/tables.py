@@ -61,7 +61,7 @@ def row_labels(results: Sequence[Result]) -> list[str]:
 def provenance(results: Sequence[Result]) -> str:
     rules = " / ".join(dict.fromkeys(str(result.rules) for result in results))
     seeds = ", ".join(dict.fromkeys(str(result.seed) for result in results))
-    return f"Rules: {rules}. Seed: {seeds}. {', '.join(' '.join(item) for item in versions().items())}."
+    return f"Rules: {rules}. Seed: {seeds}. {', '.join(' '.join(item) for item in versions(results).items())}."
 
 
 def _unfinished(results: Sequence[Result]) -> list[str]:

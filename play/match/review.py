@@ -7,7 +7,7 @@ from rummy500.env import Game, MatchRecord, View
 from rummy500.env.games.game import table_after
 from rummy500.env.intents.search import Move
 from rummy500.env.rules import all_fields
-from rummy500.eval.review import MoveReview, move_reviews, seat_reviews
+from rummy500.eval.review import MoveReview, judged_moves, move_reviews, seat_reviews
 from rummy500.play.errors import TableError
 from rummy500.play.match import scenes
 from rummy500.play.match.opponents import shown_label
@@ -64,18 +64,19 @@ class Review:
     def reports(self, judge: Any) -> Iterator[Json]:
         """How far the review has come after each move judged, and last its findings."""
         chances: list[Json] = []
-        mistakes: list[Json] = []
+        faults: dict[int, Json] = {}  # By the move's number.
         judged: list[MoveReview] = []
         steps = zip(_moves(self._record), move_reviews(self._record, judge), strict=True)
         for number, ((before, move, after), review) in enumerate(steps):
             judged.append(review)
             if review.seat == PERSON:
                 chances.append(_moment(number, len(before.round_scores) + 1, review.advice.win_chance))
-                if not review.advice.is_close(move.action):
-                    mistakes.append(chances[-1] | _mistake(before.view(), move, review))
+                if review.is_mistake:
+                    faults[number] = chances[-1] | _mistake(before.view(), move, review)
             if after.winner is not None:
                 chances.append(_moment(number + 1, len(after.round_scores), after.winner == PERSON))
             yield {"task": "review", "done": len(judged), "total": self._length}
+        mistakes = [faults[number] for number in judged_moves(judged) if number in faults]
         mistakes.sort(key=lambda mistake: -mistake["cost"])
         seats = [seat._asdict() for seat in seat_reviews(self._record, judged)]
         yield {"chances": chances, "mistakes": mistakes[:MISTAKES], "seats": seats}

@@ -3,6 +3,7 @@
 from typing import Any
 
 from rummy500.agents.trained.advice import Advice
+from rummy500.agents.trained.alternatives import ranking
 from rummy500.env import Game
 from rummy500.env.errors import one_of
 from rummy500.env.games.game import table_after
@@ -12,11 +13,6 @@ from rummy500.play.match.scenes import Json, describe_move
 
 ADVISERS = (JUDGE, "svaer")
 ALTERNATIVES = 4
-
-
-def ranking(advice: Advice) -> list[int]:
-    """The legal moves, best first. Points part those whose chances are the same."""
-    return sorted(advice.values, key=lambda move: (move != advice.action, -advice.values[move], -advice.points[move]))
 
 
 def tip(game: Game, adviser: str, opponents: Opponents) -> Json:

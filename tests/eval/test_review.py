@@ -1,14 +1,17 @@
 """Luck and skill in a recorded match."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from click.testing import CliRunner
 
 from rummy500.agents import load_agent
 from rummy500.cli.main import rummy500
-from rummy500.env import Game, MatchRecord, Rules, Rummy500Error
+from rummy500.env import Game, MatchRecord, Rules, Rummy500Error, action_id
+from rummy500.env.records.match import Step
 from rummy500.eval import evaluate, luck_and_skill
-from rummy500.eval.review import deal_luck, draw_luck
+from rummy500.eval.review import deal_luck, draw_luck, move_reviews, seat_reviews
 
 NETWORKS = load_agent("champion").networks
 POSITION = {"hands": [["AH", "AS", "8H", "KC", "2D"], ["KS", "4C", "9D", "JH"]], "pile": ["QC"]}
@@ -66,6 +69,22 @@ def test_replay_shows_it(records):
     shown = CliRunner().invoke(rummy500, ["replay", "--check", "--luck", str(records[0])]).stdout
     let = luck_and_skill(MatchRecord.load(records[0]))[1]
     assert f"{let.mistakes} of {let.decisions}" in shown and f"{let.luck_points:+.0f}" in shown
+
+
+def test_a_run_that_is_forgotten_for_a_whole_turn_is_one_mistake():
+    hands = [["7H", "8H", "9H", "JS", "QS", "KS", "AS", "2D"], ["9C"]]
+    melds = [{"cards": ["4H", "5H", "6H"], "owners": 0}]
+    position = {"hands": hands, "pile": ["3C"], "melds": melds, "opened": [True, True]}
+    game, steps = Game.from_position(Rules(), position), []
+    for name in ("draw top", "lay 7H high", "lay 8H high", "lay 9H high", "discard 2D"):
+        before = game.clone()
+        game.apply(action_id(name))
+        steps.append(Step(before, action_id(name), None, game.clone()))
+    record = SimpleNamespace(rules=Rules(), names=["forgetful", "other"], steps=lambda: steps)
+    draw, *play = moves = list(move_reviews(record))
+    seat = seat_reviews(record, moves)[0]
+    assert (seat.decisions, seat.mistakes) == (2, draw.is_mistake + 1)
+    assert seat.loss == pytest.approx(draw.loss + play[-1].loss)
 
 
 def test_a_baseline_cannot_judge(records):

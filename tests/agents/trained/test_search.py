@@ -13,12 +13,13 @@ from rummy500.agents.trained.estimates import Evidence
 from rummy500.agents.trained.lookahead import LookAhead
 from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.scorer import ScorerAgent
-from rummy500.agents.trained.search import SearchAgent
+from rummy500.agents.trained.search import SEARCH_VERSION, SearchAgent
 from rummy500.agents.trained.search_params import SearchParams
 from rummy500.agents.trained.weights import champion_weights
 from rummy500.env import Game, Rules, Rummy500Error, action_id
 from rummy500.env.engine.streams import new_streams
 from rummy500.env.formats.notation import CARD_NAMES
+from rummy500.eval import evaluate
 
 SAMPLES = Path(__file__).parents[2] / "data" / "formats"
 
@@ -48,7 +49,9 @@ class Hoarder:
 def test_search_overrules_the_policy_among_its_favourites(gap, move):
     melds = [{"cards": ["4H", "5H", "6H"], "owners": [0, 0, 0]}]
     position = {"hands": [["7H", "KC"], ["KS", "2C"]], "pile": ["4S"], "melds": melds, "phase": "play"}
-    view = Game.from_position(Rules(), position | {"opened": [True, False], "scores": [480, 490]}).view()
+    # Going out wins, but not for certain, since the other may hold two jokers. A discard ends the round by a stall.
+    rules = Rules(joker_points=0, stall_turns=1)
+    view = Game.from_position(rules, position | {"opened": [True, False], "scores": [480, 500]}).view()
     networks = Networks(champion_weights(), Hoarder(gap))
     assert ScorerAgent(networks).act(view) == action_id("discard KC")
     assert (SearchAgent(networks, 0, 64).act(view) == action_id("lay 7H high")) == (move == "lay 7H high")
@@ -179,3 +182,10 @@ def test_advice_on_a_huge_hand_takes_bounded_work_and_values_every_move(preset, 
     advice = agent.advise(view)
     assert list(advice.values) == view.legal_actions() and len(advice.values) > 100
     assert 0 < made[1].work < 5 * made[0].work
+
+
+def test_results_name_the_version_of_search_if_it_played():
+    def version(agent):
+        return evaluate("let", agent, rules=Rules(target=1), matches=2).to_dict()["versions"].get("search")
+
+    assert (version("search:32"), version("champion")) == (str(SEARCH_VERSION), None)

@@ -56,7 +56,7 @@ def test_the_page_the_command_and_python_give_the_same_advice(client, options, m
     tip = client.post("/api/advice", json={"view": SEEN | more, "adviser": "champion"}).json
     shown = [(move["chance"], move["close"]) for move in (tip["move"], *tip["others"])]
     assert shown == [(move["win_chance"], move["close"]) for move in printed["moves"][:5]]
-    assert f"advises: {printed['best']}\n" in advise(options).output
+    assert f"advises: {', '.join(printed['turns'][0]['moves'])}\n" in advise(options).output
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,310 @@
+"""Finds how the mover can go out this turn, and whether that wins the match whatever the hidden cards are.
+
+It is a depth-first search through the engine's own moves, in a game made from the mover's view. There each opponent
+holds the cheapest cards that it could have. So if the engine names the mover as the winner, no deal would change that.
+
+An agent may search afresh before each action. The moves are tried in a fixed order, and what is pruned depends on the
+position alone. So a search from the next position repeats only a part of this one, and finds a line within its limit.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rummy500.agents.hands.hopes import could_end_with_cards_left, could_go_out, could_win, highest_total, stuck_cards
+from rummy500.env.compiling.intrinsics import copy_record, lowest, scratch
+from rummy500.env.compiling.jit import entry, kernel
+from rummy500.env.engine.actions import ACTION_COUNT, ACTIONS, DRAW_STOCK, NO_ACTION, is_discard
+from rummy500.env.engine.cards import (
+    NO_CARD,
+    Cards,
+    board_of,
+    copies,
+    load,
+    minus,
+    plus,
+    points_of,
+    single,
+    size_of,
+    store,
+)
+from rummy500.env.engine.legal import list_legal, mover_hand
+from rummy500.env.engine.melds import OLDEST
+from rummy500.env.engine.moves import play
+from rummy500.env.engine.sampling import hidden_count, stock_candidates, unseen_cards
+from rummy500.env.engine.state import DRAW, GAME, MAX_CARDS, PLAY, Array, Record, as_int, record
+
+MOST_MOVES = 500_000  # That one search tries.
+_MOVES_TO_IMPROVE = 50_000  # That it still tries after it has found a first line.
+_JOKER_COST = 1.5  # In stuck cards. A joker that frees two is played early, and one that frees fewer is played late.
+_STOCK_SHARE = 16  # Each card that could come off the stock gets the limit divided by this.
+_SLOTS = 1 << 18  # In the hash table of positions seen. A search stops when half are taken.
+_LONGEST_TURN = 2 * MAX_CARDS + 2  # Each card could be swapped for a joker, which is then laid.
+_MIXER = 0x2545F4914F6CDD1D  # A large odd number.
+
+# A line's worth is the mover's score for the round, plus _WIN if it wins the match.
+_WIN = 1 << 40
+_NO_LINE = -_WIN
+
+_STEP = record(game=GAME, count=np.int64, tried=np.int64, actions=(np.int16, ACTION_COUNT))
+_SEARCH = record(
+    must_win=np.bool_,
+    positions=np.int64,  # In the hash table.
+    worth=np.int64,  # Of the best line so far.
+    length=np.int64,
+    line=(np.int16, _LONGEST_TURN),
+)
+
+
+class WayOut(NamedTuple):
+    """A turn that ends the round. After a draw from the stock there is a way for every card, and the line stops."""
+
+    actions: list[int]
+    points: int  # The mover's score for the round, with the worst card if it draws from the stock.
+    wins: bool  # Whether it wins the match, whatever is hidden.
+
+
+@kernel
+def _cheapest(rules: Record, cards: Cards) -> int:
+    board = board_of(cards)
+    best = lowest(board)
+    while board:
+        if points_of(rules, single(lowest(board))) < points_of(rules, single(best)):
+            best = lowest(board)
+        board &= board - 1
+    return best
+
+
+@kernel
+def _cheapest_hand(table: Record, unseen: Cards, seat: int) -> Cards:
+    """Of the hands that this opponent could hold, one that costs it least."""
+    hand = load(table.seats[seat].known)
+    stock_or_hand = stock_candidates(table, unseen)
+    only_hand = minus(unseen, stock_or_hand)
+    spare = size_of(stock_or_hand) - table.stock_size  # The stock must keep enough of its candidates.
+    for _ in range(hidden_count(table, seat)):
+        card = _cheapest(table.rules, plus(only_hand, stock_or_hand) if spare > 0 else only_hand)
+        hand = plus(hand, single(card))
+        if copies(only_hand, card):
+            only_hand = minus(only_hand, single(card))
+        else:
+            stock_or_hand = minus(stock_or_hand, single(card))
+            spare -= 1
+    return hand
+
+
+@kernel
+def _set_up(view: Record, drawn: int, game: Record) -> None:
+    """Make the worst game that fits the view, after drawing this card from the stock unless it is NO_CARD.
+
+    Two opponents may get the same cheap card, since it takes only one of them to spoil a win.
+    """
+    table = game.table
+    copy_record(table, view.table)
+    game.seed = 0
+    store(game.hands[view.seat], load(view.hand))
+    if drawn != NO_CARD:
+        game.stock[table.stock_size - 1] = drawn
+        play(game, as_int(DRAW_STOCK), as_int(OLDEST))
+    unseen = unseen_cards(table, mover_hand(game), view.seat)
+    for other in range(table.rules.players):
+        if other != view.seat:
+            store(game.hands[other], _cheapest_hand(table, unseen, other))
+
+
+@kernel
+def _mixed(key: int, value: int) -> int:
+    key = (key ^ value) * _MIXER
+    return key ^ (key >> 29 & 0x7_FFFF_FFFF)
+
+
+@kernel
+def _position_key(game: Record) -> int:
+    """A hash of all that a turn can change and that matters to its end. The melds may come in any order."""
+    table = game.table
+    hand = mover_hand(game)
+    key = as_int(_MIXER)
+    for index in range(table.meld_count):
+        meld = table.melds[index]
+        shape = _mixed(_mixed(as_int(meld.first), meld.size << 8), meld.is_run << 16)
+        key += _mixed(_mixed(shape, meld.jokers), shape)
+    for index in range(table.rules.players):
+        key = _mixed(key, table.seats[index].laid - table.seats[index].penalty)
+    for value in (hand.once, hand.twice, hand.jokers, as_int(table.pile_size), as_int(table.owes)):
+        key = _mixed(key, value)
+    return _mixed(key, as_int(table.top_copies)) | 1  # 0 marks a free slot.
+
+
+@kernel
+def _is_new(game: Record, search: Record, seen: Array) -> bool:
+    """Whether no other order of moves has led to this position. It is then remembered."""
+    if search.positions == 0:
+        for slot in range(_SLOTS):  # Not before now, since most searches never come this far.
+            seen[slot] = 0
+    key = _position_key(game)
+    slot = (key >> 1) % _SLOTS
+    while seen[slot] != 0:
+        if seen[slot] == key:
+            return False
+        slot = (slot + 1) % _SLOTS
+    seen[slot] = key
+    search.positions += 1
+    return True
+
+
+@kernel
+def _has_hope(game: Record, search: Record) -> bool:
+    if search.must_win and not could_win(game):
+        return False
+    return could_go_out(game.table, mover_hand(game)) or could_end_with_cards_left(game.table)
+
+
+@kernel
+def _cost(game: Record, action: int) -> float:
+    """How much harder it looks to go out after this move."""
+    after = scratch(1, GAME)[0]
+    copy_record(after, game)
+    if play(after, action, as_int(OLDEST)):
+        return 0.0
+    return stuck_cards(after.table, mover_hand(after)) + _JOKER_COST * ACTIONS[action].jokers
+
+
+@kernel
+def _list_moves(step: Record, only: int) -> None:
+    """List the legal moves that could help, or `only` that one. Those that cost least come first."""
+    table = step.game.table
+    hand = mover_hand(step.game)
+    legal = scratch(ACTION_COUNT, np.int16)
+    count = list_legal(table, hand, legal)
+    discard_ends = size_of(hand) == 1 or could_end_with_cards_left(table)
+    step.count = 0
+    step.tried = 0
+    costs = scratch(ACTION_COUNT, np.float64)
+    for index in range(count):
+        action = as_int(legal[index])
+        is_useless = (action == DRAW_STOCK and table.stock_size > 0) or (is_discard(action) and not discard_ends)
+        if is_useless or only not in (NO_ACTION, action):
+            continue
+        cost = _cost(step.game, action)
+        place = step.count
+        while place > 0 and costs[place - 1] > cost:
+            costs[place] = costs[place - 1]
+            step.actions[place] = step.actions[place - 1]
+            place -= 1
+        costs[place] = cost
+        step.actions[place] = action
+        step.count += 1
+
+
+@kernel
+def _keep_if_best(path: Array, length: int, search: Record) -> None:
+    """The first `length` steps of the path have ended the round."""
+    table = path[length].game.table
+    mover = path[0].game.table.player
+    wins = table.winner == mover
+    if not wins and (search.must_win or table.seats[mover].hand_size > 0):
+        return
+    worth = table.seats[mover].round_score + (_WIN if wins else 0)
+    if worth > search.worth:
+        search.worth = worth
+        search.length = length
+        for depth in range(length):
+            search.line[depth] = path[depth].actions[path[depth].tried - 1]
+
+
+@kernel
+def _explore(path: Array, first: int, limit: int, search: Record, seen: Array) -> None:
+    """Find the best line from the game in `path[0]` that draws nothing from the stock, trying at most `limit` moves."""
+    search.worth = _NO_LINE
+    search.positions = 0
+    if path[0].game.table.phase == PLAY and not _has_hope(path[0].game, search):
+        return
+    _list_moves(path[0], first)
+    depth = 0
+    while depth >= 0 and limit > 0 and search.positions < _SLOTS // 2:
+        step = path[depth]
+        if step.tried == step.count:
+            depth -= 1
+            continue
+        action = as_int(step.actions[step.tried])
+        step.tried += 1
+        limit -= 1
+        game = path[depth + 1].game
+        copy_record(game, step.game)
+        if play(game, action, as_int(OLDEST)):
+            _keep_if_best(path, depth + 1, search)
+            if search.worth != _NO_LINE:
+                limit = min(limit, _MOVES_TO_IMPROVE)
+        elif not is_discard(action) and _has_hope(game, search) and _is_new(game, search, seen):
+            depth += 1
+            _list_moves(path[depth], as_int(NO_ACTION))
+
+
+@kernel
+def _explore_stock(view: Record, path: Array, limit: int, search: Record, seen: Array) -> int:
+    """The worth of a draw from the stock, which is that of the worst card that could come."""
+    cards = board_of(stock_candidates(view.table, unseen_cards(view.table, load(view.hand), view.seat)))
+    worst = 2 * _WIN
+    while cards and worst != _NO_LINE:
+        _set_up(view, lowest(cards), path[0].game)
+        _explore(path, as_int(NO_ACTION), limit // _STOCK_SHARE, search, seen)
+        worst = min(worst, search.worth)
+        cards &= cards - 1
+    return worst
+
+
+@entry
+def _search_turn(views: Array, first: int, limit: int, searches: Array, path: Array, seen: Array) -> None:
+    view = views[0]
+    search = searches[0]
+    by_stock = _NO_LINE
+    if view.table.phase == DRAW and view.table.stock_size > 0 and first in (NO_ACTION, DRAW_STOCK):
+        by_stock = _explore_stock(view, path, limit, search, seen)
+    _set_up(view, as_int(NO_CARD), path[0].game)
+    _explore(path, first, limit, search, seen)
+    if by_stock > search.worth:
+        search.worth = by_stock
+        search.length = 1
+        search.line[0] = DRAW_STOCK
+
+
+@entry
+def _mark_near_target(views: Array, out: Array) -> None:
+    for i in range(len(views)):
+        out[i] = highest_total(views[i].table, load(views[i].hand)) >= views[i].table.rules.target
+
+
+def way_out(views: Array, first: int = NO_ACTION, limit: int = MOST_MOVES, must_win: bool = False) -> WayOut | None:
+    """The best way out for one mover's view record: one that wins the match if there is any, and scores most.
+
+    With `first`, the line must begin with that action. A win counts even if the round ends with cards left in the hand.
+    """
+    searches = np.zeros(1, _SEARCH)
+    searches["must_win"] = must_win
+    _search_turn(views, first, limit, searches, np.empty(_LONGEST_TURN + 1, _STEP), np.empty(_SLOTS, np.int64))
+    search = searches[0]
+    worth = int(search["worth"])
+    if worth == _NO_LINE:
+        return None
+    wins = worth > _WIN // 2
+    return WayOut(search["line"][: search["length"]].tolist(), worth - wins * _WIN, wins)
+
+
+def certain_wins(views: Array) -> dict[int, WayOut]:
+    """By row, the best certain win of each of these movers that has one. An agent plays its first action."""
+    near_target = np.empty(len(views), np.bool_)
+    _mark_near_target(views, near_target)
+    found = {row: way_out(views[row : row + 1], must_win=True) for row in np.flatnonzero(near_target).tolist()}
+    return {row: way for row, way in found.items() if way}
+
+
+def winning_moves(views: Array, actions: list[int]) -> dict[int, WayOut]:
+    """For one mover's view record, a certain win for each of these legal actions that begins one. The best is first."""
+    best = certain_wins(views).get(0)
+    if best is None:
+        return {}
+    found = {best.actions[0]: best}
+    for action in actions:
+        if action not in found and (way := way_out(views, action, MOST_MOVES // len(actions), must_win=True)):
+            found[action] = way
+    return found
