@@ -7,7 +7,9 @@ import unicodedata
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from annotated_types import Interval
 
 from rummy500.agents.baselines.levels import LEVELS, Baseline
 from rummy500.agents.interface import is_agent
@@ -18,6 +20,7 @@ from rummy500.agents.trained.search import DEFAULT_ROLLOUTS, SearchAgent
 from rummy500.agents.trained.weights import NEWEST, SHIPPED, Weights, champion_weights, load_weights
 from rummy500.env.errors import Rummy500Error, checked_seed, shown, unknown
 from rummy500.env.support.files import StrPath
+from rummy500.env.support.validation import checked
 
 CHAMPION = "champion"
 BUILT_IN = (*LEVELS, CHAMPION, *SHIPPED, "search")
@@ -28,6 +31,8 @@ _ALIASES = {
     **dict.fromkeys(("hard", "svær", "svår", "svar", "svaar", "svär"), "svaer"),
 }
 _SEARCH = re.compile(r"search(?::(?P<rollouts>-?\d{1,12})(?::(?P<weights>.+))?)?", re.IGNORECASE)
+_WITH_TEMPERATURE = re.compile(r"(?P<agent>.+)\(\s*temperature\s*=(?P<temperature>[^()]*)\)", re.IGNORECASE)
+_TEMPERATURE = Annotated[float, Interval(ge=0, le=1000)]
 _SOURCE_FILE = re.compile(r"(.*)\.py(?::(\w+))?")
 _FRESH_SEED_BITS = 32  # A user's class may hand its seed to a generator that takes no more, such as NumPy's global one.
 
@@ -57,10 +62,41 @@ def agent_name(name: StrPath) -> str:
         return path_name(name)
     if not isinstance(name, str):
         raise Rummy500Error(f"An agent's name must be text or a path, not {shown(name)}.")
+    base, temperature = _split_temperature(name.strip())
+    if temperature is not None:
+        return _with_temperature(agent_name(base), temperature)
     built_in = _built_in_name(name)
     if built_in:
         warn_if_a_run(name.strip(), f"the built-in agent {built_in}")
     return built_in or name.strip()
+
+
+def _split_temperature(name: str) -> tuple[str, float | None]:
+    """`champion(temperature=1)` as its two parts. A class keeps its arguments, and a path that exists its name."""
+    found = _WITH_TEMPERATURE.fullmatch(name)
+    if not found or class_name(name) or os.path.exists(name):  # noqa: PTH110 (as below)
+        return name, None
+    try:
+        temperature = float(found["temperature"])
+    except ValueError:
+        temperature = found["temperature"].strip()  # type: ignore[assignment]
+    return found["agent"].strip(), checked("temperature", _TEMPERATURE, temperature)
+
+
+def _with_temperature(name: str, temperature: float) -> str:
+    if _split_temperature(name)[1] is not None:
+        raise Rummy500Error(f"{name} is given a second temperature, {temperature:g}. Give only one.")
+    if temperature and (name in LEVELS or _SEARCH.fullmatch(name)):
+        raise Rummy500Error(f"{name} takes no temperature. Leave it out, or give a trained agent such as champion.")
+    return f"{name}(temperature={str(temperature).removesuffix('.0')})" if temperature else name
+
+
+def weights_name(name: str) -> str | None:
+    """Of the weights that an `agent_name` plays from, with or without search or a temperature. None if it has none."""
+    name, _ = _split_temperature(name)
+    if search := _SEARCH.fullmatch(name):
+        name = agent_name(search["weights"] or CHAMPION)
+    return name if name in SHIPPED or (name not in BUILT_IN and os.path.exists(name)) else None  # noqa: PTH110 (as below)
 
 
 def warn_if_a_run(name: str, meaning: str) -> None:
@@ -77,12 +113,15 @@ def names_a_class(name: str) -> bool:
 def load_agent(name: StrPath, seed: int | None = None, *, network: Any = None, **arguments: Any) -> Any:
     """An agent from a built-in name, a training run's folder, a weights file, or `module:Class` with its `arguments`.
 
+    A trained agent takes one argument, `temperature`, which can also be in its name: `champion(temperature=1)`.
     Weights of a user's own network need its class, or the class's name, as `network`. Several may be listed.
     """
     name = agent_name(name)
     seed = secrets.randbits(_FRESH_SEED_BITS) if seed is None else checked_seed(seed)
     if names_a_class(name):
         return _users_agent(Plugin.of(name, "agent"), seed, arguments)
+    if (given := arguments.pop("temperature", None)) is not None:
+        name = _with_temperature(name, checked("temperature", _TEMPERATURE, given))
     if arguments:
         raise Rummy500Error(f"Only module:Class takes arguments. Leave out {', '.join(arguments)} for {name}.")
     if name in LEVELS:
@@ -91,7 +130,9 @@ def load_agent(name: StrPath, seed: int | None = None, *, network: Any = None, *
     if search := _SEARCH.fullmatch(name):
         agent = SearchAgent(_networks(agent_name(search["weights"]), network), seed, int(search["rollouts"]))
     else:
-        agent = trained_agent(_networks(name, network), seed)
+        weights, temperature = _split_temperature(name)
+        agent = trained_agent(_networks(weights, network), seed)
+        agent.temperature = temperature or 0.0
     agent.name = name
     return agent
 

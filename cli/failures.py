@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import click
 
 INTERRUPTED = 130  # The exit status that shells give Ctrl-C.
+SIGNALLED = 128  # A shell's exit status for a signal is this plus the signal's number.
 _WRITE_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
 
 

@@ -12,7 +12,19 @@ import click
 from rummy500.cli.failures import flush_output, short_errors
 from rummy500.cli.options import StrictGroup
 
-COMMANDS = ("play", "advise", "train", "eval", "compare", "tournament", "replay", "calibrate", "bench", "compile")
+COMMANDS = (
+    "play",
+    "advise",
+    "train",
+    "eval",
+    "compare",
+    "tournament",
+    "exploit",
+    "replay",
+    "calibrate",
+    "bench",
+    "compile",
+)
 
 
 class _Commands(StrictGroup):

@@ -93,7 +93,7 @@ def _use_trained_agent() -> None:
         champion.advise(game.view())
         champion.belief(game.view())
         champion.sample(game.view(), 0)
-    load_agent("cards-v1").act(game.view())
+    load_agent("cards-v1", temperature=1).act(game.view())
     for rules in (Rules(), Rules(target=1)):  # A win is looked for only when the target is within reach.
         load_agent("search:64", seed=0).act(Game(rules, seed=0).view())
 

@@ -7,11 +7,10 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from rummy500.cli.failures import SIGNALLED
 from rummy500.cli.options import house_rules, rules_options, settings_options
 from rummy500.train import TrainingInterrupted, train
 from rummy500.train.settings import Settings
-
-_SIGNALLED = 128  # A shell's exit status for a signal is this plus the signal's number.
 
 
 @click.command("train")
@@ -36,4 +35,4 @@ def command(context: click.Context, out: str | None, house: tuple[str, ...], **o
     try:
         train(out or time.strftime("runs/%Y%m%d-%H%M%S"), **given)
     except TrainingInterrupted as stop:
-        sys.exit(_SIGNALLED + stop.signal)
+        sys.exit(SIGNALLED + stop.signal)

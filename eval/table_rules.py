@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from rummy500.agents.names import BUILT_IN, named_weights
+from rummy500.agents.names import BUILT_IN, named_weights, weights_name
 from rummy500.agents.trained.scorer import TrainedAgent
 from rummy500.env.errors import RulesError
 from rummy500.env.rules import PRESETS, Rules, RulesSource
@@ -73,13 +73,9 @@ def _own_rules(agent: AgentLike) -> Rules | None:
     """None for the agents that we ship, which are measured in the Danish game unless others are given."""
     if not isinstance(agent, str | os.PathLike | TrainedAgent):
         return None
-    name = name_of(agent)
-    if name.lower().startswith("search:") and name.count(":") > 1:
-        _search, _rollouts, weights = name.split(":", maxsplit=2)
-        name = name_of(weights)
+    name = weights_name(name_of(agent))
     if name in BUILT_IN:
         return None
     if isinstance(agent, TrainedAgent):
         return agent.networks.rules
-    exists = os.path.exists(name)  # noqa: PTH110 (Path.exists raises for a name that is too long)
-    return named_weights(name).rules[0] if exists else None
+    return named_weights(name).rules[0] if name else None

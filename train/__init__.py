@@ -7,14 +7,21 @@ from rummy500.train.api import require_train_extra, train
 from rummy500.train.stopping import TrainingInterrupted
 
 if TYPE_CHECKING:
+    from rummy500.train.best_response import Exploitation, exploit
     from rummy500.train.gym.aec import moves_env
     from rummy500.train.learn.card_net import CardNet
     from rummy500.train.learn.saving import save_weights
 
-__all__ = ["CardNet", "TrainingInterrupted", "moves_env", "save_weights", "train"]
+__all__ = ["CardNet", "Exploitation", "TrainingInterrupted", "exploit", "moves_env", "save_weights", "train"]
 
 # These are imported when they are first used, since `rummy500 --help` imports this package and must not wait.
-_MODULES = {"moves_env": "gym.aec", "CardNet": "learn.card_net", "save_weights": "learn.saving"}
+_MODULES = {
+    "moves_env": "gym.aec",
+    "CardNet": "learn.card_net",
+    "save_weights": "learn.saving",
+    "exploit": "best_response",
+    "Exploitation": "best_response",
+}
 
 
 def __getattr__(name: str) -> Any:
@@ -22,4 +29,6 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     if _MODULES[name].startswith("learn."):
         require_train_extra(["torch"])
+    elif _MODULES[name] == "best_response":
+        require_train_extra()
     return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)

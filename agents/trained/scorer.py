@@ -13,6 +13,7 @@ from rummy500.agents.trained.lookahead import LookAhead
 from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.rollouts import Dealer, policy_actions
 from rummy500.agents.trained.turns import rest_of_turns
+from rummy500.agents.trained.temperature import drawn_moves
 from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import new_streams
 from rummy500.env.errors import checked_seed
@@ -23,7 +24,9 @@ from rummy500.env.rules import Rules
 
 
 class TrainedAgent(BuiltInAgent):
-    """Plays the move that the policy scores highest."""
+    """Plays the move that the policy scores highest, or with a `temperature` draws one by the scores."""
+
+    temperature = 0.0
 
     def __init__(self, networks: Networks, seed: int | None = None) -> None:
         super().__init__(seed)
@@ -35,10 +38,13 @@ class TrainedAgent(BuiltInAgent):
 
     def act_decisions(self, decisions: Decisions) -> Array:
         self.check_rules(decisions.rules)
-        return policy_actions(self.networks, decisions)
+        if not self.temperature:
+            return policy_actions(self.networks, decisions)
+        scores = self.networks.scores(decisions)
+        return decisions.actions[drawn_moves(scores, decisions.offsets, self.temperature, self._streams_for(decisions))]
 
     def policy(self, view: View) -> dict[int, float]:
-        """The probability of each legal action: the softmax of the scores. The agent itself plays the likeliest."""
+        """The probability of each legal action: the softmax of the scores, whatever the agent's temperature."""
         decision = self._decision(view)
         scores = self.networks.scores(decision).astype(np.float64)
         weights = np.exp(scores - scores.max())

@@ -12,7 +12,7 @@ from typing import Any
 
 from rummy500.agents import load_agent
 from rummy500.agents.adapter import Adapter
-from rummy500.agents.names import CHAMPION, agent_name
+from rummy500.agents.names import CHAMPION, agent_name, weights_name
 from rummy500.agents.trained import weights as champions
 from rummy500.agents.trained.scorer import TrainedAgent
 from rummy500.agents.trained.search import DEFAULT_ROLLOUTS
@@ -108,7 +108,7 @@ class Opponents:
     def is_a_run(self, label: str) -> bool:
         """Whether it plays from weights that the user has trained."""
         agent = self.agent(label)
-        return isinstance(agent, TrainedAgent) and agent.name.rpartition(":")[2] not in champions.CHAMPIONS
+        return isinstance(agent, TrainedAgent) and weights_name(agent.name) not in champions.CHAMPIONS
 
     def turn_of(self, label: str) -> contextlib.AbstractContextManager[object]:
         """Held while an agent thinks. Ours are safe on several threads, but a user's need not be."""
