@@ -91,8 +91,8 @@ def exploit(
 
     The candidates are the starting weights, the trained ones, and search on the better of those. The start is `init`,
     or else whichever of the champion's weights and the agent's own does better. The chosen one plays `matches`, or
-    `search_matches` if it is search, which 0 leaves out. The run is kept in the folder `out`. Ctrl-C saves it and raises
-    a `KeyboardInterrupt`, and the same call with `resume` goes on.
+    `search_matches` if it is search, which 0 leaves out. The run is kept in the folder `out`. Ctrl-C saves it and
+    raises a `KeyboardInterrupt`, and the same call with `resume` goes on.
     """
     if resume and out is None:
         raise Rummy500Error("--resume needs --out, the folder of the run to go on with.")
@@ -244,7 +244,7 @@ class _Target:
 
 
 def _fit_for_settings(agent: AgentLike) -> AgentLike:
-    """A run's `opponents` are text in which `,` and `=` have a meaning, but a path such as `runs/lr=0.1` has them too."""
+    """A run's `opponents` are text in which `,` and `=` have a meaning, but a path like `runs/lr=0.1` has them."""
     if not isinstance(agent, TrainedAgent):
         return agent
     renamed = copy.copy(agent)

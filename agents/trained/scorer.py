@@ -12,8 +12,8 @@ from rummy500.agents.trained.advice import Advice
 from rummy500.agents.trained.lookahead import LookAhead
 from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.rollouts import Dealer, policy_actions
-from rummy500.agents.trained.turns import rest_of_turns
 from rummy500.agents.trained.temperature import drawn_moves
+from rummy500.agents.trained.turns import rest_of_turns
 from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import new_streams
 from rummy500.env.errors import checked_seed
