@@ -77,7 +77,7 @@ def _opponents(against: tuple[str, ...]) -> list[tuple[str, ...]]:
     """For each pairing, the opponents at its table."""
     from rummy500.agents.names import agent_name
     from rummy500.agents.plugins import split_names
-    from rummy500.eval.matches.pairing import JOINER
+    from rummy500.eval.arena.seating import JOINER
 
     items = [item for names in against for item in split_names(names, ",") if item]
     tables = [[item] if os.path.exists(item) else split_names(item, JOINER) for item in items]  # noqa: PTH110

@@ -11,6 +11,7 @@ from typing import Any
 from rummy500.agents.trained.search import SEARCH_VERSION
 from rummy500.env.engine.state import Array
 from rummy500.env.rules import Rules
+from rummy500.eval.arena.seating import JOINER
 from rummy500.eval.matches.tally import AGENT, OPPONENT
 from rummy500.eval.stats.intervals import Interval, rate_interval, ratio_interval
 
@@ -30,7 +31,8 @@ def _installed_versions() -> dict[str, str]:
 
 def versions(results: Iterable["Result"]) -> dict[str, str]:
     """Of the packages, and of `search` if it played, since its play may change between releases."""
-    searched = any(name.startswith("search:") for result in results for name in (result.agent, result.opponent))
+    sides = (side for result in results for side in (result.agent, result.opponent))
+    searched = any(name.startswith("search:") for side in sides for name in side.split(JOINER))
     return _installed_versions() | ({"search": str(SEARCH_VERSION)} if searched else {})
 
 

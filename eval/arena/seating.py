@@ -13,6 +13,7 @@ from rummy500.env.support.files import StrPath
 
 AgentLike: TypeAlias = AnyAgent | StrPath
 Opponents: TypeAlias = AgentLike | Sequence[AgentLike]  # One for all the other seats, or one for each.
+JOINER = "+"  # Between the names of different opponents at one table.
 
 
 def name_of(agent: AgentLike) -> str:

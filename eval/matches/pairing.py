@@ -13,11 +13,10 @@ from rummy500.env.engine.streams import STREAM, derive_seeds
 from rummy500.env.games.game import Game
 from rummy500.env.rules import Rules
 from rummy500.eval.arena.loop import Arena, reserve_game_numbers
-from rummy500.eval.arena.seating import Opponents, opponent_list, seated
+from rummy500.eval.arena.seating import JOINER, Opponents, opponent_list, seated
 from rummy500.eval.errors import EvaluationError
 from rummy500.eval.matches.tally import tallies_of
 
-JOINER = "+"  # Between the names of different opponents at one table.
 LARGEST_BATCH = 1024
 # Branches of an evaluation's seed, far from those that deal a batch's games: training never sees these cards.
 _DEALS, _STREAMS, _AGENTS = range(1 << 40, (1 << 40) + 3)

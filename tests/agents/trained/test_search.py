@@ -185,7 +185,9 @@ def test_advice_on_a_huge_hand_takes_bounded_work_and_values_every_move(preset, 
 
 
 def test_results_name_the_version_of_search_if_it_played():
-    def version(agent):
-        return evaluate("let", agent, rules=Rules(target=1), matches=2).to_dict()["versions"].get("search")
+    def version(*others):
+        rules = Rules(players=1 + len(others), max_rounds=1)
+        return evaluate("let", others, rules=rules, matches=rules.players).to_dict()["versions"].get("search")
 
-    assert (version("search:32"), version("champion")) == (str(SEARCH_VERSION), None)
+    assert version("search:32") == version("let", "search:32") == str(SEARCH_VERSION)
+    assert version("champion") is None
