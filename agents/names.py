@@ -14,10 +14,11 @@ from annotated_types import Interval
 from rummy500.agents.baselines.levels import LEVELS, Baseline
 from rummy500.agents.interface import is_agent
 from rummy500.agents.plugins import Plugin, class_name, shown_class
+from rummy500.agents.trained.finisher import Finisher
 from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.scorer import trained_agent
 from rummy500.agents.trained.search import DEFAULT_ROLLOUTS, SearchAgent
-from rummy500.agents.trained.weights import NEWEST, SHIPPED, Weights, champion_weights, load_weights
+from rummy500.agents.trained.weights import NEWEST, PURE_POLICIES, SHIPPED, Weights, champion_weights, load_weights
 from rummy500.env.errors import Rummy500Error, checked_seed, shown, unknown
 from rummy500.env.support.files import StrPath
 from rummy500.env.support.validation import checked
@@ -131,7 +132,8 @@ def load_agent(name: StrPath, seed: int | None = None, *, network: Any = None, *
         agent = SearchAgent(_networks(agent_name(search["weights"]), network), seed, int(search["rollouts"]))
     else:
         weights, temperature = _split_temperature(name)
-        agent = trained_agent(_networks(weights, network), seed)
+        make = Finisher if weights in SHIPPED and weights not in PURE_POLICIES else trained_agent
+        agent = make(_networks(weights, network), seed)
         agent.temperature = temperature or 0.0
     agent.name = name
     return agent

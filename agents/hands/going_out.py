@@ -253,10 +253,8 @@ def _explore_stock(view: Record, path: Array, limit: int, search: Record, seen: 
     return worst
 
 
-@entry
-def _search_turn(views: Array, first: int, limit: int, searches: Array, path: Array, seen: Array) -> None:
-    view = views[0]
-    search = searches[0]
+@kernel
+def _search_turn(view: Record, first: int, limit: int, search: Record, path: Array, seen: Array) -> None:
     by_stock = _NO_LINE
     if view.table.phase == DRAW and view.table.stock_size > 0 and first in (NO_ACTION, DRAW_STOCK):
         by_stock = _explore_stock(view, path, limit, search, seen)
@@ -269,9 +267,30 @@ def _search_turn(views: Array, first: int, limit: int, searches: Array, path: Ar
 
 
 @entry
+def _search_turns(views: Array, rows: Array, first: int, limit: int, searches: Array, path: Array, seen: Array) -> None:
+    for i in range(len(rows)):
+        _search_turn(views[rows[i]], first, limit, searches[i], path, seen)
+
+
+@entry
 def _mark_near_target(views: Array, out: Array) -> None:
     for i in range(len(views)):
         out[i] = highest_total(views[i].table, load(views[i].hand)) >= views[i].table.rules.target
+
+
+def _ways_out(views: Array, rows: Array, first: int, limit: int, must_win: bool) -> dict[int, WayOut]:
+    """By row, for those of these rows that have one."""
+    searches = np.zeros(len(rows), _SEARCH)
+    searches["must_win"] = must_win
+    path = np.empty((_LONGEST_TURN + 1) * _STEP.itemsize, np.uint8).view(_STEP)  # Plain bytes are quicker to make.
+    _search_turns(views, rows, first, limit, searches, path, np.empty(_SLOTS, np.int64))
+    return {int(rows[i]): _way_of(searches[i]) for i in (searches["worth"] != _NO_LINE).nonzero()[0]}
+
+
+def _way_of(search: Record) -> WayOut:
+    worth = int(search["worth"])
+    wins = worth > _WIN // 2
+    return WayOut(search["line"][: search["length"]].tolist(), worth - wins * _WIN, wins)
 
 
 def way_out(views: Array, first: int = NO_ACTION, limit: int = MOST_MOVES, must_win: bool = False) -> WayOut | None:
@@ -279,23 +298,15 @@ def way_out(views: Array, first: int = NO_ACTION, limit: int = MOST_MOVES, must_
 
     With `first`, the line must begin with that action. A win counts even if the round ends with cards left in the hand.
     """
-    searches = np.zeros(1, _SEARCH)
-    searches["must_win"] = must_win
-    _search_turn(views, first, limit, searches, np.empty(_LONGEST_TURN + 1, _STEP), np.empty(_SLOTS, np.int64))
-    search = searches[0]
-    worth = int(search["worth"])
-    if worth == _NO_LINE:
-        return None
-    wins = worth > _WIN // 2
-    return WayOut(search["line"][: search["length"]].tolist(), worth - wins * _WIN, wins)
+    return _ways_out(views, np.zeros(1, np.int64), first, limit, must_win).get(0)
 
 
 def certain_wins(views: Array) -> dict[int, WayOut]:
     """By row, the best certain win of each of these movers that has one. An agent plays its first action."""
     near_target = np.empty(len(views), np.bool_)
     _mark_near_target(views, near_target)
-    found = {row: way_out(views[row : row + 1], must_win=True) for row in np.flatnonzero(near_target).tolist()}
-    return {row: way for row, way in found.items() if way}
+    rows = near_target.nonzero()[0]
+    return _ways_out(views, rows, NO_ACTION, MOST_MOVES, must_win=True) if len(rows) else {}
 
 
 def winning_moves(views: Array, actions: list[int]) -> dict[int, WayOut]:

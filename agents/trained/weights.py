@@ -38,6 +38,7 @@ CHANCE_SCALE = 6.0
 CHAMPIONS = ("champion-v1", "champion-v2")
 NEWEST = CHAMPIONS[-1]
 SHIPPED = (*CHAMPIONS, "cards-v1")
+PURE_POLICIES = ("champion-v1", "champion-v2", "cards-v1")  # The other shipped agents also take every certain win.
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,19 @@ from collections import Counter
 from model.chance import NAMES, STYLES, choose, random_rules
 from rummy500.agents import load_agent
 from rummy500.agents.hands.going_out import certain_wins
+from rummy500.agents.trained.finisher import Finisher
 from rummy500.env import Game
 from rummy500.env.games.game import view_records
 
 MOST_GAMES = 1500  # A position that needs more is too large to enumerate in Python.
 MOST_CARDS = 8
+
+LAID = [{"cards": ["QC", "QD", "QH"], "owners": 0}, {"cards": ["9C", "9D", "9H"], "owners": 0}]
+MISSED_BY_THE_POLICY = {
+    "pagat": {"hand": "3C 4C 6H *", "pile": "KD", "hand_sizes": [4, 13], "scores": [460, 485]}
+    | {"melds": LAID, "phase": "play"},
+    "danish": {"hand": "AC 3C 5C QD QS * *", "pile": "2S KC 6C", "hand_sizes": [7, 7], "scores": [450, 450]},
+}
 
 
 class TooLargeError(Exception):
@@ -130,6 +138,7 @@ def follow(game, act):
 def check_wins(wanted, seed=0, advise_every=1):
     """Check positions until so many had a certain win. Returns counts of what was met."""
     search, champion = load_agent("search:32", 0), load_agent("champion", 0)
+    finisher = Finisher(champion.networks)
     champion.advice_rollouts = 32
     counts = Counter()
     for game in positions(seed):
@@ -144,7 +153,8 @@ def check_wins(wanted, seed=0, advise_every=1):
             counts["no win"] += 1
             continue
         counts.update(["wins", "first move: " + " ".join(filter(str.islower, NAMES[way.actions[0]].split()[:2]))])
-        assert follow(game, search.act).winner == game.current_player
+        for agent in (search, finisher):
+            assert follow(game, agent.act).winner == game.current_player
         if counts["wins"] % advise_every == 0:
             counts["advised"] += 1
             advice = champion.advise(game.view())

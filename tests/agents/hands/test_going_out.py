@@ -1,19 +1,12 @@
 """Going out, and wins that are certain."""
 
 import pytest
-from model.wins import check_wins, follow
+from model.wins import MISSED_BY_THE_POLICY, check_wins, follow
 
 from rummy500.agents import load_agent
 from rummy500.agents.hands.going_out import certain_wins, way_out
 from rummy500.env import Game, Rules, View, action_name
 from rummy500.env.games.game import view_records
-
-LAID = [{"cards": ["QC", "QD", "QH"], "owners": 0}, {"cards": ["9C", "9D", "9H"], "owners": 0}]
-MISSED_BY_THE_POLICY = {
-    "pagat": {"hand": "3C 4C 6H *", "pile": "KD", "hand_sizes": [4, 13], "scores": [460, 485]}
-    | {"melds": LAID, "phase": "play"},
-    "danish": {"hand": "AC 3C 5C QD QS * *", "pile": "2S KC 6C", "hand_sizes": [7, 7], "scores": [450, 450]},
-}
 
 
 @pytest.mark.parametrize("preset", MISSED_BY_THE_POLICY)
