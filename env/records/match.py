@@ -9,8 +9,10 @@ from rummy500.env.formats.describe import stack_names
 from rummy500.env.formats.notation import card_id
 from rummy500.env.formats.position import read_position
 from rummy500.env.games.game import Game, game_records
+from rummy500.env.records.cuts import begins, legal_moves, split_last_line
 from rummy500.env.records.text import (
     MAX_BYTES,
+    MAX_LINE_LENGTH,
     Deal,
     Event,
     Move,
@@ -19,6 +21,7 @@ from rummy500.env.records.text import (
     Score,
     at_line,
     seat_name,
+    split_lines,
     write_record,
 )
 from rummy500.env.rules import Rules
@@ -44,6 +47,7 @@ class MatchRecord:
         self._names = names
         self._events = events
         self._source = source
+        self._cut_at: int | None = None
 
     @classmethod
     def from_moves(
@@ -72,7 +76,7 @@ class MatchRecord:
 
     @classmethod
     def parse(cls, text: str) -> "MatchRecord":
-        """Read a record and check its whole match. An error names the line."""
+        """Read a record and check its whole match. An error names the line, and `cut_at` a cut."""
         return cls._checked(text, _UNSAVED)
 
     @classmethod
@@ -81,10 +85,29 @@ class MatchRecord:
 
     @classmethod
     def _checked(cls, text: str, source: object) -> "MatchRecord":
-        reader = RecordReader(text, source)
+        if not isinstance(text, str) or len(text) > MAX_BYTES:
+            raise Rummy500Error(f"A record is text of at most {MAX_BYTES:,} characters, not {shown(text)}.")
+        try:
+            reader = RecordReader(text, source)
+            missing = _Replay(reader.rules, reader.events, source).finish() if reader.events else []
+            is_cut = any(not isinstance(event, Score) for event in missing)
+        except Rummy500Error:
+            if (whole_part := _whole_part(text, source)) is None:
+                raise
+            reader = whole_part
+            is_cut = True
+        last_line = len(split_lines(text.rstrip()))
+        if not reader.events:
+            message = f"{source} ends at line {last_line} with no deal that is whole. Has it been cut short?"
+            raise Rummy500Error(message, fault="no_deal", line=last_line)
         record = cls(reader.rules, reader.names, reader.events, source)
-        deque(record.steps(), maxlen=0)
+        record._cut_at = last_line if is_cut else None
         return record
+
+    @property
+    def cut_at(self) -> int | None:
+        """The line in which the text broke off, if it ended within a line or a deal. The record has all before it."""
+        return self._cut_at
 
     @property
     def rules(self) -> Rules:
@@ -121,6 +144,26 @@ class MatchRecord:
         return isinstance(other, MatchRecord) and str(self) == str(other)
 
 
+def _whole_part(text: str, source: object) -> RecordReader | None:
+    """A faulty text read as far as it is whole, if its only fault is that it breaks off."""
+    lines, last_line = split_last_line(text)
+    if len(last_line) > MAX_LINE_LENGTH or not lines.strip():
+        return None
+    reader = RecordReader(lines, source)
+    events = reader.events
+    if not events:
+        return reader
+    last = events[-1]
+    deal = last if isinstance(last, Deal) and not last.stock else None
+    if deal:
+        events.pop()
+    replay = _Replay(reader.rules, events, source)
+    due = replay.finish()
+    if all(isinstance(event, Score) for event in due):
+        due += legal_moves(replay.game)
+    return reader if any(begins(event, deal, last_line) for event in due) else None
+
+
 def _stage(game: Game) -> tuple[int, int]:
     """Rounds finished and reshuffles in this round: they change just when cards are shuffled or scored."""
     table = game_records(game)[0]["table"]
@@ -151,7 +194,14 @@ class _Replay:
         self.waiting = deque(events)
         self._source = source
         self._line = 0
+        self._missing: list[Event] = []  # What was due when the events ran out.
         self._follow(_deal_of(self.game))
+
+    def finish(self) -> list[Event]:
+        """Play all that is left, and return the score, deal or reshuffle that should have come next."""
+        while self.waiting:
+            self.step()
+        return self._missing
 
     def step(self) -> Step:
         move = self._next()
@@ -175,8 +225,11 @@ class _Replay:
         return self.waiting.popleft()
 
     def _follow(self, due: Event) -> None:
-        """Take the record's event in place of the engine's. Only a score may be left out."""
-        given = self._next() if self.waiting and type(self.waiting[0]) is type(due) else None
+        """Take the record's event in place of the engine's. Only a score may be left out, except at the end."""
+        if not self.waiting:
+            self._end_before(due)
+            return
+        given = self._next() if type(self.waiting[0]) is type(due) else None
         with at_line(self._source, self._line):
             if isinstance(due, Score):
                 if isinstance(given, Score) and given.points != due.points:
@@ -194,6 +247,12 @@ class _Replay:
                 raise Rummy500Error(
                     "The stock runs out here, so 'reshuffle' and the new stock must come next.", fault="reshuffle"
                 )
+
+    def _end_before(self, due: Event) -> None:
+        """The cards of a round that has ended stay where they lie, since the next deal is unknown."""
+        self._missing.append(due)
+        if isinstance(due, Deal) and (ended := self.game.last_round):
+            game_records(self.game)[:] = game_records(ended)
 
     def _put_deal(self, deal: Deal, number: int) -> None:
         rules = self.game.rules

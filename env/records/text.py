@@ -61,6 +61,10 @@ def at_line(source: object, line: int) -> Iterator[None]:
         raise Rummy500Error(f"{source}, line {line}: {error}", line=line) from error
 
 
+def split_lines(text: str) -> list[str]:
+    return re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
+
+
 def seat_name(name: object) -> str:
     """A name on one line, with nothing in it that could steer a terminal."""
     text = " ".join(name.split()) if isinstance(name, str) else ""
@@ -73,7 +77,7 @@ def move_text(action: int, meld: int | None) -> str:
     return ACTION_NAMES[action] + ("" if meld is None else f" on {meld}")
 
 
-def _event_lines(event: Event) -> list[str]:
+def event_lines(event: Event) -> list[str]:
     if isinstance(event, Move):
         return [f"{event.seat} {move_text(event.action, event.meld)}"]
     if isinstance(event, Reshuffle):
@@ -88,11 +92,11 @@ def write_record(rules: Rules, names: dict[int, str], events: list[Event]) -> st
     lines = [f"{TITLE} {VERSION}", f"rules {rules.name}", f"players {rules.players}"]
     lines += [f"house {key} {str(value).lower()}" for key, value in rules.house.items()]
     lines += [f"name {seat} {name}" for seat, name in sorted(names.items())]
-    lines += [line for event in events for line in _event_lines(event)]
+    lines += [line for event in events for line in event_lines(event)]
     return "\n".join(lines) + "\n"
 
 
-def _words(line: str) -> list[str]:
+def line_words(line: str) -> list[str]:
     return [word for word in re.split(r"[\s,;:=]+", line.partition("#")[0].lower()) if word]
 
 
@@ -115,7 +119,7 @@ def _cards(words: list[str]) -> list[str]:
 
 
 class RecordReader:
-    """Reads a record's text into `rules`, `names` and `events`."""
+    """Reads a record's text into `rules`, `names` and `events`. Without a deal there are no events and no rules."""
 
     def __init__(self, text: str, source: object) -> None:
         self.names: dict[int, str] = {}
@@ -129,23 +133,15 @@ class RecordReader:
             **{"round": self._round, "hand": self._hand, "pile": self._pile, "stock": self._stock},
             **{"reshuffle": self._reshuffle, "score": self._score},
         }
-        if not isinstance(text, str) or len(text) > MAX_BYTES:
-            raise Rummy500Error(f"A record is text of at most {MAX_BYTES:,} characters, not {shown(text)}.")
         read = self._title
-        for self._line, self._text in enumerate(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")), 1):
+        for self._line, self._text in enumerate(split_lines(text), 1):
             if self._text and not self._text.isspace():
                 with at_line(source, self._line):
                     if len(self._text) > MAX_LINE_LENGTH:
                         raise Rummy500Error(f"A line may be at most {MAX_LINE_LENGTH} characters. Is this a record?")
-                    if words := _words(self._text):
+                    if words := line_words(self._text):
                         read(words)
                         read = self._any_line
-        if not self.events:
-            raise Rummy500Error(
-                f"{source} ends at line {self._line} with no deal. Is it a whole match record?",
-                fault="no_deal",
-                line=self._line,
-            )
 
     def _title(self, words: list[str]) -> None:
         if words[:-1] != TITLE.split():

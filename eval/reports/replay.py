@@ -73,7 +73,9 @@ class Viewer:
         names = self.record.names
         state = "cut off with no winner" if end.over else "unfinished"
         state = state if end.winner is None else f"won by {names[end.winner]} in seat {end.winner}"
-        return f"{self.moves:,} legal moves; {state}. Scores: {_each_seat(self.record, end.scores)}."
+        line = self.record.cut_at
+        cut = "" if line is None else f" The file is cut short in line {line}, and was read as far as it is whole."
+        return f"{self.moves:,} legal moves; {state}. Scores: {_each_seat(self.record, end.scores)}.{cut}"
 
     def after(self, move: int) -> str:
         """Move 0 is the first deal."""
@@ -86,5 +88,5 @@ class Viewer:
         self._taken = move
         scoring = _scoring(self.record, step)
         told = f"Move {move} of {self.moves}, {self.record.names[step.before.current_player]}: {_told(step)}"
-        next_deal = [str(step.after)] if scoring and not step.after.over else []
+        next_deal = [str(step.after)] if scoring and step.after.legal_actions() else []
         return "\n".join([told, str(table_after(step.before, step.after)), *scoring, *next_deal])

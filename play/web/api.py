@@ -139,7 +139,8 @@ def api(service: MatchService, lobby: Lobby) -> Blueprint:
 
     @routes.post("/replay")
     def replay() -> Json:
-        return review.replay(read_record())
+        record = read_record()
+        return review.replay(record) | {"cut_at": record.cut_at}
 
     @routes.post("/review")
     def review_record() -> Response:

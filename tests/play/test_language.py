@@ -71,7 +71,7 @@ def test_bad_rules_are_told_in_the_forms_words(house, told):
         (r"\n0 draw \w+", "", "Trækket er ikke tilladt. Træk et kort først."),
         (r"\n0 draw", "\n1 draw", "en anden spillers tur"),
         (r"\nscore .*", "\nscore 1 1", "Rundens point skal være"),
-        (r"(?s)\nround 2.*", "", "mangler kortgivningen"),
+        (r"(?s)\nround 2.*", "\n1 draw stock", "mangler kortgivningen"),
         (r"\Z", "0 draw stock", "allerede slut"),
     ],
 )

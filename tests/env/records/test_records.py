@@ -1,5 +1,6 @@
 import pickle
 import random
+import re
 from pathlib import Path
 
 import numpy as np
@@ -174,7 +175,7 @@ def test_other_refusals(tmp_path):
         (b"rummy500", "is text"),
         (" " * 17_000_000, "at most"),
         (TEXT + "0 draw stock", "match is over"),
-        (TEXT[: TEXT.index("round 2")], "'round 2' and its deal"),
+        (TEXT[: TEXT.index("round 2")] + "1 draw stock\n", "'round 2' and its deal"),
     ]:
         with pytest.raises(Rummy500Error, match=message):
             MatchRecord.parse(text)
@@ -184,6 +185,67 @@ def test_other_refusals(tmp_path):
         MatchRecord.from_moves(Rules(), 0, [0, 0])
     with pytest.raises(Rummy500Error, match="one name for each"):
         MatchRecord.from_moves(Rules(), 0, [], names=["Alone"])
+
+
+def told(record):
+    return [(step.action, step.meld, step.after.round_scores) for step in record.steps()]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_record_that_is_cut_anywhere_opens_as_far_as_it_is_whole(ending):
+    text = TEXT.replace("\n", ending)
+    moves = told(MatchRecord.parse(text))
+    first_move = text.index("0 draw")
+    # Every byte of the lines that are not moves and of the last moves, and a few of the rest.
+    special = [match.span() for match in re.finditer(r"(?m)^(score|round|hand 1|pile|reshuffle|.* on ).*", text)]
+    cuts = {*range(first_move, len(text), 41), *range(len(text) - 40, len(text))}
+    cuts |= {cut for start, end in special for cut in (*range(start, start + 12), end - 2, end - 1, end)}
+    for cut in sorted(cut for cut in cuts if cut >= first_move)[ending != "\n" :: 2]:
+        *lines, last = text[:cut].split(ending)
+        record = MatchRecord.parse(text[:cut])
+        kept = told(record)
+        whole = sum(line[:1].isdigit() for line in lines)
+        assert kept[:whole] == moves[:whole] and len(kept) - whole in (0, 1), last
+        is_whole = not last or len(kept) > whole or last.strip() in TEXT.split("\n")
+        assert is_whole or record.cut_at == len(lines) + 1, last
+
+
+def test_a_cut_in_the_next_deal_keeps_the_round_and_invents_no_cards(tmp_path):
+    for end in (TEXT.index("round 2"), TEXT.index("round 2") + 40):
+        (tmp_path / "cut.txt").write_text(TEXT[:end], encoding="utf-8")
+        record = MatchRecord.load(tmp_path / "cut.txt")
+        *_, last = record.steps()
+        assert record.cut_at and last.after.round_scores == ROUND_SCORES[:1]
+        assert last.after.position() == last.after.last_round.position()
+    assert MatchRecord.parse(TEXT).cut_at is MatchRecord.parse(TEXT.rstrip()).cut_at is None
+
+
+@pytest.mark.parametrize("start", ["rules dan", "house hand_s", "hand 1", "stock"])
+def test_a_cut_before_the_first_move_is_called_a_cut(start):
+    with pytest.raises(Rummy500Error, match="cut short"):
+        MatchRecord.parse(TEXT[: TEXT.index(start) + len(start) + 1])
+
+
+@pytest.mark.parametrize(
+    ("start", "last_line", "message"),
+    [
+        ("0 draw", "0 drwa stock", "is not a move"),
+        ("0 draw", "0 draw stok", "is not a move"),
+        ("0 draw", "1 dr", "is not a move"),
+        ("0 draw", "0 dr\n", "is not a move"),
+        ("0 discard", "0 discard 5X", "is not a card"),
+        ("0 discard", "0 draw stock", "once a turn"),
+        ("score", "score 95 196", "The round scores"),
+        ("round 2", "round 3", "This is round 2"),
+        ("round 2", "round 2\nhand 0 1H", "is not a card"),
+        ("round 2", "round 2\nhand 0 7H\nhand 1 8", "is not a card"),
+        ("reshuffle", "reshuffle 7X", "is not a card"),
+    ],
+)
+def test_a_mistake_in_the_last_line_is_no_cut(start, last_line, message):
+    with pytest.raises(Rummy500Error, match=message):
+        MatchRecord.parse(TEXT[: TEXT.index(start)] + last_line)
 
 
 LINES = TEXT.split("\n")

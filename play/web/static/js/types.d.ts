@@ -131,6 +131,8 @@ interface Recording {
   rounds: number[][];
   frames: Frame[];
   finished: boolean;
+  /** The line in which the file broke off, if it did. */
+  cut_at: number | null;
 }
 
 interface Moment {

@@ -66,15 +66,16 @@ def test_a_dot_leads_to_its_move_and_the_review_can_be_left(at, device):
     page.wait_for_selector(READY)
 
 
-def test_a_record_from_windows_that_was_cut_short_says_where_it_ends(at):
+def test_a_record_from_windows_that_was_cut_in_a_line_says_where_it_ends(at):
     page, match = at(lambda game: game.over, Rules.preset(target=1))
     lines = str(match.record()).replace("name 1 let", "name 1 Søren").replace("name 0 person\n", "").split("\n")
     first = next(number for number, line in enumerate(lines) if line.startswith("0 draw"))
     page.keyboard.press("Escape")
     open_menu(page, "matches")
-    open_record(page, "\r\n".join(lines[: first + 5]).encode("windows-1252"))
+    open_record(page, "\r\n".join([*lines[: first + 5], lines[first + 5][:5]]).encode("windows-1252"))
     ending = "The record ends at move 5, in round 1"
     expect(page.locator("#review .problem")).to_contain_text(ending)
+    expect(page.locator("#review .problem")).to_contain_text(f"cut short in line {first + 6}")
     expect(page.locator("#review h2").first).to_have_text("Chance of winning: Player ★")
     expect(page.locator("#seats .name")).to_have_text("Søren")
     page.get_by_role("slider").press("End")

@@ -33,6 +33,16 @@ export function endOfRecord(recording) {
   return t("review.cut_short", { round: scene.round, move });
 }
 
+/**
+ * Says what the record lacks, if anything.
+ * @param {Recording} recording
+ */
+function shortfall(recording) {
+  const cut = recording.cut_at !== null && t("review.cut_at", { line: recording.cut_at });
+  const end = !recording.finished && endOfRecord(recording);
+  return (cut || end) && el("p", { class: "problem" }, cut, " ", end);
+}
+
 /** @type {(recording: Recording, mistake: Mistake) => Child} */
 export function mistakeText(recording, { move, played, better }) {
   const { melds } = recording.frames[frameBefore(recording, move)].scene;
@@ -100,7 +110,7 @@ export function drawReview({ recording, review, waiting, source }, goTo) {
         icon("close"),
       ),
     ),
-    !recording.finished && el("p", { class: "problem" }, endOfRecord(recording)),
+    shortfall(recording),
     el("div", { class: "findings" }, review && findings(recording, review, goTo)),
     source.match && el("a", { class: "button", href: recordLink(source.match), download: true }, t("download")),
   );
