@@ -1,9 +1,9 @@
 // Starts the page, and connects each `data-act` to what it does.
 
 import * as api from "./base/api.js";
-import { closest } from "./base/dom.js";
+import { $, closest } from "./base/dom.js";
 import { change, followCommandLine, settings } from "./base/settings.js";
-import { loadWords } from "./base/words.js";
+import { applyLanguage, loadWords } from "./base/words.js";
 import { fitBoard } from "./board/fit.js";
 import * as hand from "./board/hand.js";
 import { animated } from "./board/motion.js";
@@ -26,10 +26,10 @@ function redraw() {
   redrawReplay();
 }
 
-async function applySettings() {
+function applySettings() {
   const translated = document.documentElement.lang !== settings.language;
   document.body.dataset.colours = settings.colours;
-  await loadWords();
+  applyLanguage();
   if (translated) {
     hand.clearHand(); // Its cards are in the old language, as is a tip.
     hideTip();
@@ -123,21 +123,20 @@ function askedForAnother({ asked }) {
 }
 
 async function loadArt() {
-  const file = await fetch("/static/art.svg");
-  document.body.append(new DOMParser().parseFromString(await file.text(), "image/svg+xml").documentElement);
+  document.body.append(new DOMParser().parseFromString(await api.art(), "image/svg+xml").documentElement);
 }
 
 async function start() {
   const linked = Boolean(location.hash);
   const [lobby] = await Promise.all([api.lobby(), loadArt()]);
   followCommandLine(lobby);
-  await applySettings();
+  applySettings();
   listen();
   await places.followAddress();
   if (!linked && askedForAnother(lobby)) await places.goToSetup();
 }
 
-start().catch(async (error) => {
-  await loadWords();
-  complain(error);
-});
+loadWords().then(
+  () => start().catch(complain),
+  () => ($("#unreachable").hidden = false),
+);

@@ -6,7 +6,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from browsing import open_menu, open_record, press
+from browsing import PHONE, choose, open_menu, open_record, press
 from playwright.sync_api import expect
 
 from rummy500.env import Rules
@@ -116,3 +116,59 @@ def test_a_long_wait_shows_what_is_being_compiled(at):
     held[0].continue_()
     expect(page.locator("#tip")).to_be_visible()
     expect(page.locator("#slow")).to_have_count(0)
+
+
+def test_the_score_sheet_waits_for_a_dialog_that_is_open(at):
+    def can_go_out(game):
+        return game.view().phase == "play" and len(game.view().hand) == 1
+
+    page, match = at(can_go_out)
+    held = []
+    page.route("**/play", lambda route: held.append(route))
+    choose(page, match.game.view().hand)
+    press(page, "Discard")
+    open_menu(page, "help")
+    expect(page.locator("dialog h2")).to_have_text("How to play")
+    held[0].continue_()
+    page.wait_for_selector('body[data-turn="between"]')
+    page.evaluate("new Promise(resolve => setTimeout(resolve, 50))")  # Comes after the sheet's own timer.
+    assert page.inner_text("dialog h2") == "How to play"
+    page.keyboard.press("Escape")
+    expect(page.locator("dialog .sheet")).to_be_visible()
+
+
+def test_the_table_of_wins_keeps_its_figures_apart_on_a_phone(at):
+    page, _ = at(lambda game: True, **PHONE)
+    lines = [{"opponent": "let", "computers": count, "played": 120, "won": 100} for count in range(1, 8)]
+    page.route("**/lobby*", lambda route: route.fulfill(json=route.fetch().json() | {"statistics": lines}))
+    open_menu(page, "matches")
+    expect(page.locator(".wins td b")).to_have_count(7)
+    margins = """cells => cells.map(cell => {
+        const widths = [...cell.childNodes].map(node => {
+            const text = new Range();
+            text.selectNodeContents(node);
+            return text.getBoundingClientRect();
+        }).filter(box => box.width);
+        const left = Math.min(...widths.map(box => box.left));
+        return cell.offsetWidth - (Math.max(...widths.map(box => box.right)) - left);
+    })"""
+    assert min(page.eval_on_selector_all(".wins td:has(b)", margins)) >= 4
+    assert page.locator(".wins td").first.evaluate("cell => getComputedStyle(cell).borderLeftWidth") == "1px"
+
+
+def test_a_server_that_does_not_answer_is_told_of_in_every_language(at):
+    page, _ = at(lambda game: True)
+    page.route("**/*", lambda route: route.abort())
+    page.click('[data-act="menu"]')
+    for language, told in [("Dansk", "svarer ikke"), ("Svenska", "svarar inte"), ("English", "doesn't answer")]:
+        page.get_by_label(language).check()
+        page.click('dialog [data-act="matches"]')
+        expect(page.locator("dialog .problem")).to_contain_text(told)
+
+
+@pytest.mark.parametrize("lost", ["**/art.svg", "**/lobby*", "**/lang/*"])
+def test_a_server_that_stops_while_the_page_loads_is_told_of_in_danish(at, lost):
+    page, _ = at(lambda game: True, locale="da-DK")
+    page.route(lost, lambda route: route.abort())
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("Bordet svarer ikke")

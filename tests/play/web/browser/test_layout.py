@@ -44,11 +44,11 @@ def test_a_long_pile_and_a_hand_in_two_rows_hide_nothing(at, device, pile):
 )
 def test_the_score_sheet_shows_its_result_its_header_and_whole_names(at, device, players):
     rules = Rules.preset(players=players, target=1)
-    page, _ = at(lambda game: game.over, rules, opponent="champion", **device)
+    page, match = at(lambda game: game.over, rules, opponent="champion", **device)
     always = "dialog h2, .columns span, dialog footer > *"
-    assert not hidden(page, f"{always}, .sheet .seat-0 .name")
-    page.locator(".sheet li").last.scroll_into_view_if_needed()
-    assert not hidden(page, f"{always}, .sheet li:last-child .name")
+    assert not hidden(page, f"{always}, .sheet .name, .sheet .total, .sheet .parts > :first-child")
+    expect(page.locator(".sheet .winner")).to_have_class(f"seat-{match.game.winner} winner")
+    expect(page.locator(".sheet .winner")).to_contain_text("Winner")
     assert not page.eval_on_selector_all(".name", CUT)
     page.keyboard.press("Escape")
     assert not hidden(page, "#seats .name")

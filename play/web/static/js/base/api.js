@@ -53,6 +53,12 @@ const postFile = (path, file) => ask(path, { method: "POST", headers: { "Content
 /** @type {<Answer>(state: MatchState, action: string, body?: object) => Promise<Answer>} */
 const postTo = ({ id, revision }, action, body) => post(`matches/${id}/${action}`, { ...body, revision });
 
+/** The cards' pictures and the icons, as SVG. */
+export const art = () =>
+  fetch("/static/art.svg")
+    .then((file) => file.text())
+    .catch(offline);
+
 /** @type {(pages?: number) => Promise<Lobby>} */
 export const lobby = (pages = 1) => ask(`lobby?pages=${pages}`);
 

@@ -1,14 +1,27 @@
 // The page's text in the chosen language.
 
 import { all } from "./dom.js";
-import { settings } from "./settings.js";
+import { CHOICES, settings } from "./settings.js";
 
-/** @type {Partial<Record<string, string>>} */
+/** @typedef {Partial<Record<string, string>>} Texts */
+
+/** @type {Record<string, Texts>} */
+const languages = {};
+/** @type {Texts} */
 let texts = {};
 
+/** In every language at once, so that the page can still speak each of them when the server has stopped. */
 export async function loadWords() {
-  const file = await fetch(`/static/lang/${settings.language}.json`);
-  texts = await file.json();
+  const loads = CHOICES.language.map(async (language) => {
+    const file = await fetch(`/static/lang/${language}.json`);
+    languages[language] = await file.json();
+  });
+  await Promise.all(loads);
+  applyLanguage();
+}
+
+export function applyLanguage() {
+  texts = languages[settings.language];
   document.documentElement.lang = settings.language;
   for (const node of all("[data-text]")) node.textContent = t(node.dataset.text ?? "");
   for (const node of all("[data-label]")) {

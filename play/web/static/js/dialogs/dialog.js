@@ -12,6 +12,11 @@ let noticeTimer = 0;
 export const closeDialog = () => dialog.close();
 export const dialogIsOpen = () => dialog.open;
 
+/** Waits until no dialog is open, for one that the person has not asked for. */
+export async function noDialogOpen() {
+  while (dialog.open) await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
+}
+
 /**
  * Only the content scrolls, so that the title and the buttons are always in view.
  * @param {string} kind

@@ -13,7 +13,7 @@ const MAX_RECORD_BYTES = 1024 * 1024;
 /** @param {WinCount} [wins] */
 function winsCell(wins) {
   if (!wins) return el("td", {}, "–");
-  return el("td", { title: t("stats.won", wins) }, el("b", {}, wins.won), ` / ${wins.played}`);
+  return el("td", { title: t("stats.won", wins) }, el("b", {}, wins.won), " ", el("span", {}, `/ ${wins.played}`));
 }
 
 /** @param {Lobby} lobby */

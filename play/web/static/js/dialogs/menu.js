@@ -3,7 +3,7 @@
 import { el } from "../base/dom.js";
 import { CHOICES, SETTINGS, change, settings } from "../base/settings.js";
 import { opponentName, t } from "../base/words.js";
-import { complain, picker, showDialog } from "./dialog.js";
+import { picker, showDialog } from "./dialog.js";
 
 /** @import { Setting } from "../base/settings.js" */
 
@@ -16,7 +16,7 @@ function optionLabel(name, value) {
   return name === "adviser" ? opponentName(value) : t(`${name}.${value}`);
 }
 
-/** @param {() => Promise<void>} onChange */
+/** @param {() => void} onChange */
 export function showMenu(onChange) {
   const pickers = SETTINGS.map((name) =>
     picker({
@@ -27,7 +27,8 @@ export function showMenu(onChange) {
       chosen: settings[name],
       onPick: (value) => {
         change(name, value);
-        onChange().then(() => name === "language" && showMenu(onChange), complain);
+        onChange();
+        if (name === "language") showMenu(onChange);
       },
     }),
   );

@@ -8,7 +8,15 @@ import { drawBoard } from "../board/board.js";
 import { clearHand, forgetFresh, select } from "../board/hand.js";
 import { animated } from "../board/motion.js";
 import { announce, drawPanel } from "../board/panel.js";
-import { askShape, askToEndRound, clearNotice, closeDialog, complain, notice } from "../dialogs/dialog.js";
+import {
+  askShape,
+  askToEndRound,
+  clearNotice,
+  closeDialog,
+  complain,
+  noDialogOpen,
+  notice,
+} from "../dialogs/dialog.js";
 import { drawControls } from "./controls.js";
 import { showSheet } from "./sheet.js";
 import { hideTip, showTip } from "./tip.js";
@@ -41,6 +49,13 @@ export function openSheet() {
   if (match?.between) showSheet(match, match.between);
 }
 
+/** @type {(state: MatchState, delay: number) => Promise<void>} */
+async function offerSheet(state, delay) {
+  await sleep(delay);
+  await noDialogOpen();
+  if (isShown(state)) openSheet();
+}
+
 export function redraw() {
   if (!match) return;
   const { id, revision, rules, rounds, practice } = match.state;
@@ -65,7 +80,7 @@ function show(state, { moved = false, still = false } = {}) {
   if (still) redraw();
   else animated(redraw, event);
   if (event) announce(event, match.names);
-  if (between) sleep(moved ? pause() : 0).then(() => isShown(state) && openSheet());
+  if (between) offerSheet(state, moved ? pause() : 0);
   else letComputerMove(match);
 }
 

@@ -21,11 +21,12 @@ function sheetLine({ state, names }, line, seat) {
   const parts = Object.entries({ laid: line.laid, held: line.held, bonus: line.bonus, penalty: -line.penalty })
     .filter(([key, points]) => points || key === "laid")
     .map(([key, points]) => el("span", {}, `${t(`sheet.${key}`)} ${signed(points)}`));
+  const won = state.winner === seat;
   return el(
     "li",
-    { class: `seat-${seat}`, "--progress": shareOfTarget(line.score, state.rules) },
+    { class: `seat-${seat}${won ? " winner" : ""}`, "--progress": shareOfTarget(line.score, state.rules) },
     badge(seat),
-    el("b", { class: "name" }, names[seat]),
+    el("b", { class: "name" }, names[seat], " ", won && el("span", { class: "tag" }, t("sheet.winner"))),
     el("span", { class: line.points < 0 ? "points loss" : "points" }, signed(line.points)),
     el("b", { class: "total" }, plain(line.score)),
     el("span", { class: "parts" }, parts, chips(line.shown)),
