@@ -34,7 +34,7 @@ _FAULTS = {
 _PRIMARY_CODE = 0xFF  # The rest of an error's code only narrows it down.
 _COUNTED = "finished AND position IS NULL"
 _LATEST_FIRST = "ORDER BY played DESC, id DESC"
-_NOW = "strftime('%Y-%m-%dT%H:%M:%fZ', 'now')"
+NOW = "strftime('%Y-%m-%dT%H:%M:%fZ', 'now')"
 
 # The file's format, as the steps that lead to it from an empty file. A released step never changes.
 _FIRST_TABLE = """
@@ -53,6 +53,17 @@ CREATE TABLE IF NOT EXISTS matches (
     won INTEGER NOT NULL
 )
 """
+_FOLLOWED_TABLE = """
+CREATE TABLE followed (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,  -- The address of a removed game never leads to another.
+    revision INTEGER NOT NULL,
+    played TEXT NOT NULL,
+    rules TEXT NOT NULL,  -- JSON.
+    steps TEXT NOT NULL,  -- JSON: what the person has told of a real game, in order.
+    scores TEXT NOT NULL, -- JSON. The last two follow from the steps, and are kept for the list.
+    finished INTEGER NOT NULL
+)
+"""
 _STEPS = (
     [_FIRST_TABLE],
     [
@@ -63,6 +74,7 @@ _STEPS = (
         "UPDATE matches SET opponent = opponent || '-v1' WHERE opponent IN ('champion', 'search')",
         "UPDATE matches SET opponent = opponent || ':champion-v1' WHERE rtrim(opponent, '0123456789') = 'search:'",
     ],
+    [_FOLLOWED_TABLE],
 )
 FORMAT_VERSION = len(_STEPS)
 
@@ -95,7 +107,7 @@ class Store:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise self._unusable("full" if error.errno == errno.ENOSPC else "no_folder") from None
-        with self._database() as database:
+        with self.database() as database:
             version = _stored_version(database)
             if version > FORMAT_VERSION:
                 raise self._unusable("newer")
@@ -108,7 +120,8 @@ class Store:
         return TableError("storage", message, 503, fault=fault, path=str(self.path))
 
     @contextmanager
-    def _database(self) -> Iterator[sqlite3.Connection]:
+    def database(self) -> Iterator[sqlite3.Connection]:
+        """A transaction. A fault of the file is raised in words that say what to do."""
         try:
             with closing(sqlite3.connect(self.path, timeout=LOCK_WAIT_SECONDS)) as database, database:
                 database.row_factory = sqlite3.Row
@@ -121,10 +134,10 @@ class Store:
         rules = match.game.rules
         settings = (match.opponent, rules.players - 1, json.dumps(rules.to_dict()), str(match.game.seed))
         position = match.position and json.dumps(match.position)
-        with self._database() as database:
+        with self.database() as database:
             added = database.execute(
                 "INSERT INTO matches (revision, played, opponent, computers, rules, seed, position, "
-                f"moves, score, best_other, finished, won) VALUES (0, {_NOW}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                f"moves, score, best_other, finished, won) VALUES (0, {NOW}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 (*settings, position, *_progress(match)),
             )
         match.id = added.lastrowid or 0
@@ -132,9 +145,9 @@ class Store:
 
     def update(self, match: Match) -> None:
         """Save the match, unless it has been changed since it was loaded."""
-        with self._database() as database:
+        with self.database() as database:
             changed = database.execute(
-                f"UPDATE matches SET revision = revision + 1, played = {_NOW}, "
+                f"UPDATE matches SET revision = revision + 1, played = {NOW}, "
                 "moves = ?, score = ?, best_other = ?, finished = ?, won = ? WHERE id = ? AND revision = ?",
                 (*_progress(match), match.id, match.revision),
             ).rowcount
@@ -143,7 +156,7 @@ class Store:
         match.revision += 1
 
     def load(self, match_id: int) -> Match:
-        with self._database() as database:
+        with self.database() as database:
             row = database.execute("SELECT * FROM matches WHERE id = ?", (min(match_id, MAX_ID),)).fetchone()
         if row is None:
             raise TableError("no_match", "There is no such match. Start a new one.", 404)
@@ -179,7 +192,7 @@ class Store:
         return [_as_shown(line) for line in lines]
 
     def save_review(self, match_id: int, decisions: int, mistakes: int) -> None:
-        with self._database() as database:
+        with self.database() as database:
             counts = (decisions, mistakes, match_id)
             database.execute("UPDATE matches SET decisions = ?, mistakes = ? WHERE id = ?", counts)
 
@@ -189,7 +202,7 @@ class Store:
         return self._rows(query, RATES_SHOWN)[::-1]
 
     def _rows(self, query: str, *values: object) -> list[Json]:
-        with self._database() as database:
+        with self.database() as database:
             return [dict(row) for row in database.execute(query, values)]
 
 
