@@ -1,1 +1,1 @@
-"""The table as a picture, for `render_mode="rgb_array"`."""
+"""The table as a picture, for `render_mode="rgb_array"` and for notebooks."""

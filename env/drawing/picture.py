@@ -1,5 +1,6 @@
-"""The table as a picture, with every hand face up. Its size depends only on the number of players."""
+"""The table as a picture. Its size depends only on the number of players."""
 
+import io
 import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -8,8 +9,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from rummy500.env.drawing.card_art import ASPECT, BACK, INDEX_WIDTH, card_image, font
+from rummy500.env.drawing.scene import Scene
 from rummy500.env.engine.state import Array
-from rummy500.env.games.game import Game
 
 # Video encoders want sides that are multiples of 16.
 WIDTH = 1280
@@ -117,25 +118,28 @@ def _seat_rows(players: int) -> tuple[list[list[int]], list[list[int]]]:
     return pairs[: math.ceil(rows / 2)], pairs[math.ceil(rows / 2) :]
 
 
-def _status(game: Game, view: dict[str, Any]) -> str:
-    if game.over:
-        return "The match was cut off" if game.winner is None else f"Seat {game.winner} wins the match"
+def _status(scene: Scene) -> str:
+    view = scene.view
+    if scene.match_over:
+        return "The match was cut off" if scene.winner is None else f"Seat {scene.winner} wins the match"
     if view["phase"] == "over":
         return f"Round {view['round']} is over"
     owes = ", and owes a meld or lay-off" if view["duty"] else ""
     return f"Round {view['round'] + 1}: seat {view['player']} to {view['phase']}{owes}"
 
 
-def _draw_seats(canvas: _Canvas, rows: list[list[int]], top: int, game: Game, view: dict[str, Any]) -> int:
-    hands = game.position()["hands"]
-    marked = game.winner if view["phase"] == "over" else view["player"]
+def _draw_seats(canvas: _Canvas, rows: list[list[int]], top: int, scene: Scene) -> int:
+    view = scene.view
+    marked = scene.winner if view["phase"] == "over" else view["player"]
     for row in rows:
         for column, seat in enumerate(row):
             box = Box(WIDTH * column // len(row), top, WIDTH * (column + 1) // len(row), top + SEAT_HEIGHT)
             title = f"Seat {seat}     score {view['scores'][seat]}"
-            note = f"{view['laid'][seat]} points laid     {len(hands[seat])} in hand"
+            note = f"{view['laid'][seat]} points laid     {view['hand_sizes'][seat]} in hand"
             inside = canvas.panel(box, title, note, SEAT_COLOURS[seat], TO_MOVE if seat == marked else None)
-            canvas.fans([Fan(hands[seat])], inside)
+            face_up = scene.face_up[seat]
+            face_down = [BACK] * (view["hand_sizes"][seat] - len(face_up))
+            canvas.fans([Fan(face_up + face_down)], inside)
         top += SEAT_HEIGHT
     return top
 
@@ -152,16 +156,21 @@ def _draw_middle(canvas: _Canvas, top: int, view: dict[str, Any]) -> int:
     return melds_top + MELDS_HEIGHT
 
 
-def picture(game: Game) -> Array:
+def picture(scene: Scene) -> Array:
     """Height × width × 3 bytes."""
-    rules = game.rules
-    view = game.view().to_dict()
+    rules = scene.rules
     above, below = _seat_rows(rules.players)
     canvas = _Canvas(HEADER_HEIGHT + PILE_HEIGHT + MELDS_HEIGHT + SEAT_HEIGHT * len(above + below))
     canvas.pen.rectangle((0, 0, WIDTH, HEADER_HEIGHT - MARGIN // 2), DARK)
-    canvas.text(2.5 * MARGIN, HEADER_HEIGHT / 2 - 2, _status(game, view), TO_MOVE, size=22)
+    canvas.text(2.5 * MARGIN, HEADER_HEIGHT / 2 - 2, _status(scene), TO_MOVE, size=22)
     name = f"{rules.name.title()} rules{' with house rules' if rules.house else ''}, to {rules.target} points"
     canvas.text(WIDTH - 2.5 * MARGIN, HEADER_HEIGHT / 2 - 2, name, FAINT, "rm")
-    top = _draw_seats(canvas, above, HEADER_HEIGHT, game, view)
-    _draw_seats(canvas, below, _draw_middle(canvas, top, view), game, view)
+    top = _draw_seats(canvas, above, HEADER_HEIGHT, scene)
+    _draw_seats(canvas, below, _draw_middle(canvas, top, scene.view), scene)
     return np.array(canvas.image)
+
+
+def png(scene: Scene) -> bytes:
+    file = io.BytesIO()
+    Image.fromarray(picture(scene)).save(file, "PNG")
+    return file.getvalue()

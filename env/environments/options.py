@@ -7,7 +7,7 @@ from gymnasium import logger
 from rummy500.env.engine.episodes import WIN
 from rummy500.env.engine.state import Array
 from rummy500.env.errors import as_whole_number, one_of
-from rummy500.env.games.game import Game
+from rummy500.env.games.game import Game, open_scene
 from rummy500.env.rules import Rules
 
 EPISODES = ("match", "round")  # Both in the order of the engine's codes.
@@ -49,7 +49,7 @@ def render_game(game: Game, mode: str | None) -> str | Array | None:
     if mode == "rgb_array":
         from rummy500.env.drawing.picture import picture  # Pillow takes a while to import.
 
-        return picture(game)
+        return picture(open_scene(game))
     if mode == "human":
         print(game, end="\n\n")
     return str(game) if mode == "ansi" else None

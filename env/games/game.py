@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from rummy500.env.drawing.scene import Scene
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.melds import OLDEST
 from rummy500.env.engine.state import GAME, MATCH_OVER, MAX_MELDS, NOBODY, Array, Record
@@ -51,6 +52,11 @@ class _AtTable:
     def scores(self) -> list[int]:
         """Each seat's total of the finished rounds."""
         return seats_of(self._table)["score"].tolist()
+
+    def _scene(self, view: "View", face_up: list[list[str]]) -> Scene:
+        match_over = bool(self._table["phase"] == MATCH_OVER)
+        winner = int(self._table["winner"])
+        return Scene(self._rules, view.to_dict(), face_up, match_over, None if winner == NOBODY else winner)
 
 
 class Game(_AtTable):
@@ -153,6 +159,10 @@ class Game(_AtTable):
 
     def __str__(self) -> str:
         return table_text(self._rules, self.view().to_dict(), self.position()["hands"])
+
+    def _repr_png_(self) -> bytes:
+        """How a notebook shows it: with every hand face up."""
+        return _png(open_scene(self))
 
 
 class View(_AtTable):
@@ -270,6 +280,23 @@ class View(_AtTable):
 
     def __str__(self) -> str:
         return view_text(self._rules, self.to_dict(), unpacked_history(self._history), self.legal_actions())
+
+    def _repr_png_(self) -> bytes:
+        """How a notebook shows it: with the cards that the seat does not know face down."""
+        face_up = self.known
+        face_up[self.seat] = self.hand
+        return _png(self._scene(self, face_up))
+
+
+def open_scene(game: Game) -> Scene:
+    """The table with every hand face up."""
+    return game._scene(game.view(), game.position()["hands"])
+
+
+def _png(scene: Scene) -> bytes:
+    from rummy500.env.drawing.picture import png  # Pillow takes a while to import.
+
+    return png(scene)
 
 
 def play_move(game: Game, action: int, meld: int = OLDEST) -> int:

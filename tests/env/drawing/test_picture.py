@@ -1,10 +1,12 @@
+import io
+
 import numpy as np
 import pytest
 from pettingzoo.test import render_test
+from PIL import Image
 
 from rummy500.env import Game, Rules, env
 from rummy500.env.drawing.card_art import card_image
-from rummy500.env.drawing.picture import picture
 
 DECK = [rank + suit for suit in "CDHS" for rank in "A23456789TJQK"]
 POSITION = {
@@ -12,6 +14,11 @@ POSITION = {
     "pile": ["3D"],
     "melds": [{"cards": ["7H", "7S", "*7C"], "owners": [0, 0, 0]}],
 }
+
+
+def picture(game_or_view):
+    """As a notebook gets it."""
+    return np.array(Image.open(io.BytesIO(game_or_view._repr_png_()), formats=["PNG"]))
 
 
 def picture_of(**changes):
@@ -49,6 +56,22 @@ def test_frames_keep_a_size_that_video_encoders_take(players):
 )
 def test_the_picture_shows(changes):
     assert (picture_of(**changes) != picture_of()).any()
+
+
+def test_a_notebook_shows_a_game_as_it_is_rendered():
+    table = env(players=3, render_mode="rgb_array")
+    table.reset(seed=1)
+    assert np.array_equal(picture(table.game), table.render())
+
+
+def test_a_views_picture_shows_its_own_and_the_known_cards_and_no_hidden_one():
+    def seen(**changes):
+        return picture(Game.from_position(Rules(), POSITION | changes).view(0))
+
+    assert np.array_equal(seen(hands=[["2C", "9D"], ["QC", "4D"]]), seen())
+    assert (seen(hands=[["2C", "8D"], ["KS", "4H"]]) != seen()).any()
+    assert (seen(hands=[["2C", "9D"], ["KS", "4H", "QC"]]) != seen()).any()
+    assert (seen(known=[[], ["KS"]]) != seen()).any()
 
 
 def test_every_card_looks_different():
