@@ -16,7 +16,7 @@ from rummy500.env.engine.cards import load
 from rummy500.env.engine.state import Array
 from rummy500.env.errors import Rummy500Error, whole_number
 from rummy500.env.games.game import View, view_from_records, view_history, view_records
-from rummy500.env.games.history import MoveLog, checked_history_length
+from rummy500.env.games.history import MoveLog, StepLog, checked_history_length
 from rummy500.env.observations.layout import observation_size
 from rummy500.env.observations.write import write_observation
 from rummy500.env.rules import Rules
@@ -175,6 +175,23 @@ def decision_of(view: View) -> Decisions:
     """One view's decision, made more quickly than by `from_views`."""
     records = mover_records(view)
     return Decisions(view.rules, records, lambda: _log_of([view]))
+
+
+def batch_decisions(rules: Rules, records: Array, steps: StepLog, first_round: Array) -> Decisions:
+    """The entry point of `BatchEnv.decisions`. `first_round` says whether each mover's round is its first."""
+    games = np.arange(len(records), dtype=np.int64)
+
+    def log() -> MoveLog:
+        return MoveLog.of([steps.packed(game) for game in games], rules.players)
+
+    def origins() -> Origins:
+        moves = steps.latest(records["seat"], int(steps.lengths.max()))
+        new_round = ~(moves[:, :, 0] == 0).any(axis=1)  # Seats are counted from the mover's.
+        return Origins(games, new_round, new_round & first_round)
+
+    decisions = Decisions(rules, records, log)
+    decisions._make_origins = origins
+    return decisions
 
 
 def move_log(decisions: Decisions) -> MoveLog:

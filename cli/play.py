@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from rummy500.play.match.opponents import Opponents
 
 _BROWSER_OPTIONS = {"port": "--port", "host": "--host"}
+_EXPORT_OPTIONS = ("export", "data_dir", "language")
 
 
 @click.command("play")
@@ -25,6 +26,7 @@ _BROWSER_OPTIONS = {"port": "--port", "host": "--host"}
 @click.option("--host", default="127.0.0.1", help="0.0.0.0 lets in a phone on your network, by a link with a token.")
 @click.option("--no-browser", is_flag=True, help="Only print the link.")
 @click.option("--data-dir", type=click.Path(path_type=Path), metavar="DIR", help="[default: your data folder]")
+@click.option("--export", type=click.Path(path_type=Path), metavar="DIR", help="Only write saved matches as records.")
 def command(
     terminal: bool,
     agents: tuple[str, ...],
@@ -37,6 +39,7 @@ def command(
     host: str,
     no_browser: bool,
     data_dir: Path | None,
+    export: Path | None,
 ) -> None:
     """Play 500 against the computer.
 
@@ -51,6 +54,9 @@ def command(
     from rummy500.play.web.access import Access
     from rummy500.play.web.app import serve
 
+    if export is not None:
+        _export(data_dir, export, language)
+        return
     if terminal:
         _refuse_browser_options()
     opponents = Opponents(agents, network)
@@ -66,6 +72,34 @@ def command(
             serve(service, Access.for_host(host), port, not no_browser, asked, language)
     except TableError as error:
         raise click.ClickException(Words(language).error(error)) from None
+
+
+def _export(data_dir: Path | None, folder: Path, language: str | None) -> None:
+    from rummy500.play.errors import TableError
+    from rummy500.play.language import Words
+    from rummy500.play.match.export import export_records
+    from rummy500.play.match.store import Store
+
+    _refuse_playing_options()
+    if data_dir is not None and not data_dir.expanduser().is_dir():
+        raise click.BadParameter(f"There is no folder {data_dir}. Check the path.", param_hint="--data-dir")
+    try:
+        exported = export_records(Store(data_dir), folder)
+    except TableError as error:
+        raise click.ClickException(Words(language).error(error)) from None
+    click.echo(f"Records written to {folder}: {exported.written}. Already there: {exported.already_there}.")
+    if exported.unfinished:
+        click.echo(f"Unfinished matches, which have no record yet: {exported.unfinished}.")
+    if exported.failures:
+        raise click.ClickException("\n".join(exported.failures))
+
+
+def _refuse_playing_options() -> None:
+    context = click.get_current_context()
+    for option in context.command.params:
+        is_given = context.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE
+        if is_given and option.name not in _EXPORT_OPTIONS:
+            raise click.UsageError(f"--export starts no match, so {option.opts[0]} has no use. Give only one of them.")
 
 
 def _refuse_browser_options() -> None:

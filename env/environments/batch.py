@@ -1,14 +1,16 @@
 """Many games stepped in one compiled call."""
 
 import functools
+import pkgutil
 from collections.abc import Sequence
+from copy import copy as shallow_copy
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from rummy500.env.engine.actions import ACTION_COUNT, NO_ACTION
-from rummy500.env.engine.state import VIEW, Array
+from rummy500.env.engine.state import VIEW, Array, record
 from rummy500.env.engine.streams import derive_seeds, new_streams
 from rummy500.env.environments.batch_calls import (
     ALL_LEGAL,
@@ -40,6 +42,9 @@ from rummy500.env.support.validation import checked
 
 MAX_GAMES = 1_000_000
 _INT64 = np.dtype(np.int64)
+# Decisions offer the agents' features, which the game knows nothing of. So they are made by an entry point.
+_MAKE_DECISIONS = "rummy500.agents.decisions:batch_decisions"
+_JOINED = record(asked=np.bool_, seed=np.uint64, round=np.int64)  # The match that a seat is in, and from which round.
 
 
 class BatchStep(NamedTuple):
@@ -148,6 +153,7 @@ class BatchEnv:
         self._streams = new_streams(seed, self._size, first=MAX_GAMES)
         self._log = StepLog(self._size, self._rules.players)
         self._accepted = np.full(self._size, NO_ACTION, np.int16)
+        self._joined: Array | None = None
         return self._play()
 
     def step(self, actions: ArrayLike) -> Any:
@@ -162,6 +168,31 @@ class BatchEnv:
         actions = np.empty(self._size, _INT64)
         pick_random(*self._legal, self._streams, actions)
         return actions
+
+    def decisions(self) -> Any:
+        """A `Decisions` with the mover's decision in each game, for any agent's `act_decisions`.
+
+        Its `game` is the game's index here. Later steps do not change it.
+        """
+        games = self._started()
+        log = shallow_copy(self._log)  # Its rows are never written again, but its lengths are.
+        log.lengths = log.lengths.copy()
+        views = mover_views(games, np.arange(self._size))
+        return pkgutil.resolve_name(_MAKE_DECISIONS)(self._rules, views, log, self._in_first_round())
+
+    def _in_first_round(self) -> Array:
+        """Whether each mover was asked in no earlier round of its match. A round can end before a seat's turn."""
+        games = self._started()
+        if self._joined is None:
+            self._joined = np.zeros((self._size, self._rules.players), _JOINED)
+        movers = np.arange(self._size), games["table"]["player"]
+        joined = self._joined[movers]
+        is_new = ~joined["asked"] | (joined["seed"] != games["seed"])
+        joined["asked"] = True
+        joined["seed"] = games["seed"]
+        joined["round"][is_new] = games["table"]["round"][is_new]
+        self._joined[movers] = joined
+        return joined["round"] == games["table"]["round"]
 
     def game(self, index: int) -> Game:
         """A copy of one game, hidden cards included."""

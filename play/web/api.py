@@ -12,6 +12,7 @@ from rummy500.env import Rules, View
 from rummy500.env.errors import whole_number
 from rummy500.env.rules import HOUSE_RULES, PRESETS, RANGES, all_fields, check_playable
 from rummy500.play.match import review
+from rummy500.play.match.export import record_file_name
 from rummy500.play.match.opponents import DEFAULT_LEVEL
 from rummy500.play.match.scenes import Json
 from rummy500.play.match.service import MatchService
@@ -134,7 +135,7 @@ def api(service: MatchService, lobby: Lobby) -> Blueprint:
 
     @routes.get("/matches/<int:match_id>/record")
     def record(match_id: int) -> Response:
-        saved_as = {"Content-Disposition": f'attachment; filename="500-match-{match_id}.txt"'}
+        saved_as = {"Content-Disposition": f'attachment; filename="{record_file_name(match_id)}"'}
         return Response(str(service.store.load(match_id).record()), mimetype="text/plain", headers=saved_as)
 
     @routes.post("/replay")
