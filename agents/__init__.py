@@ -5,6 +5,7 @@ from rummy500.agents.features.packed import MoveFeatures, batch_move_features, m
 from rummy500.agents.interface import Agent, BatchAgent, PolicyAgent
 from rummy500.agents.names import load_agent
 from rummy500.agents.slots import SlotAgent
+from rummy500.agents.text.agent import TextAgent
 from rummy500.agents.trained.advice import Advice
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "MoveFeatures",
     "PolicyAgent",
     "SlotAgent",
+    "TextAgent",
     "batch_move_features",
     "load_agent",
     "move_features",

@@ -8,6 +8,7 @@ import numpy as np
 from rummy500.agents.decisions import Decisions
 from rummy500.agents.interface import AnyAgent, BuiltInAgent
 from rummy500.agents.plugins import described
+from rummy500.agents.text.agent import TextAgent
 from rummy500.env.engine.state import Array
 from rummy500.env.errors import IllegalActionError, Rummy500Error
 from rummy500.env.games.game import View
@@ -56,7 +57,8 @@ class Adapter:
         self.thread_safe = isinstance(agent, BuiltInAgent) and agent.thread_safe
         self.slow = isinstance(agent, BuiltInAgent) and agent.slow
         self._takes_decisions = _takes_decisions(agent)
-        self.batched = self._takes_decisions or hasattr(agent, "act_batch")
+        # A text agent gains nothing from a batch, whose matches would all end late.
+        self.batched = (self._takes_decisions or hasattr(agent, "act_batch")) and not isinstance(agent, TextAgent)
 
     def check_rules(self, rules: Rules) -> None:
         if self.built_in:
@@ -83,7 +85,7 @@ class Adapter:
             raise self._raised(error, 0) from error
 
     def _ask_views(self, views: list[View]) -> list[object]:
-        if not self.batched:
+        if not hasattr(self.agent, "act_batch"):
             return [self._ask_one(view, index) for index, view in enumerate(views)]
         try:
             return _in_order(self.agent.act_batch(list(views)))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from rummy500.cli.measuring import file_options, measure, publish, run_options
+from rummy500.cli.measuring import concurrency_option, file_options, measure, publish, run_options
 from rummy500.cli.options import network_option, rule_changes, rules_options
 
 
@@ -23,6 +23,7 @@ from rummy500.cli.options import network_option, rule_changes, rules_options
 @network_option
 @rules_options
 @run_options(seed=0)
+@concurrency_option
 @file_options
 def command(
     agent: str,
@@ -35,6 +36,7 @@ def command(
     house: tuple[str, ...],
     seed: int,
     threads: int | None,
+    concurrency: int,
     as_json: bool,
     out: list[Path],
     record: str | None,
@@ -68,7 +70,7 @@ def command(
         chosen = table_rules(agents, tables, rules, rule_changes(players, house), announce=True)
         contests = [contests_against(each, tables, chosen, matches, seed, sprt, record, network) for each in agents]
         by_opponent = [contest for same_opponent in zip(*contests, strict=True) for contest in same_opponent]
-        return findings(play_contests(by_opponent, threads, progress=True))
+        return findings(play_contests(by_opponent, threads, progress=True, concurrency=concurrency))
 
     measure(work, findings, lambda results: publish(results, as_json, out))
 

@@ -31,6 +31,11 @@ def run_options(seed: int) -> Callable[[F], F]:
     return add
 
 
+concurrency_option = click.option(
+    "--concurrency", default=1, help="Matches at a time, for a slow agent of your own, such as a language model."
+)
+
+
 def _destinations(_context: click.Context, _option: click.Parameter, paths: tuple[str, ...]) -> list[Path]:
     from rummy500.eval.reports.export import check_destination
 

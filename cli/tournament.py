@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from rummy500.cli.measuring import file_options, measure, publish, run_options
+from rummy500.cli.measuring import concurrency_option, file_options, measure, publish, run_options
 from rummy500.cli.options import network_option, rule_changes, rules_options
 
 
@@ -14,6 +14,7 @@ from rummy500.cli.options import network_option, rule_changes, rules_options
 @network_option
 @rules_options
 @run_options(seed=0)
+@concurrency_option
 @file_options
 def command(
     agents: tuple[str, ...],
@@ -24,6 +25,7 @@ def command(
     house: tuple[str, ...],
     seed: int,
     threads: int | None,
+    concurrency: int,
     as_json: bool,
     out: list[Path],
     record: str | None,
@@ -44,6 +46,7 @@ def command(
             matches=matches,
             seed=seed,
             threads=threads,
+            concurrency=concurrency,
             record=record,
             progress=True,
             network=network,

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from rummy500.agents.text.agent import TextCounts
 from rummy500.env.errors import Rummy500Error, checked_seed, whole_number
 from rummy500.env.rules import Rules, RulesSource
 from rummy500.env.support.files import StrPath
@@ -14,8 +15,9 @@ from rummy500.eval.arena.seating import AgentLike, Opponents, name_of
 from rummy500.eval.errors import EvaluationError, Interrupted
 from rummy500.eval.matches.pairing import Pairing, Played, Side, agent_seed
 from rummy500.eval.matches.recording import Recorder
-from rummy500.eval.matches.schedule import available_cores, played_batches
-from rummy500.eval.matches.tally import AGENT, TALLY
+from rummy500.eval.matches.schedule import MAX_CONCURRENCY, available_cores, played_batches
+from rummy500.eval.matches.tally import AGENT, OPPONENT, TALLY
+from rummy500.eval.matches.text_counts import no_text_counts
 from rummy500.eval.progress import progress_report
 from rummy500.eval.result import Result
 from rummy500.eval.stats.sequential import SequentialTest
@@ -35,6 +37,7 @@ def evaluate(
     matches: int | None = None,
     seed: int | None = 0,
     threads: int | None = None,
+    concurrency: int = 1,
     sprt: bool = False,
     record: StrPath | None = None,
     progress: bool = False,
@@ -47,10 +50,13 @@ def evaluate(
     `matches` (2,000) is rounded up to whole deals. With `sprt` it is the most to play (40,000), and play stops once
     the result has a `verdict`. `record` is a folder for a record of each match. `threads` (all cores) does not change
     the result. Ctrl-C raises `Interrupted` and a failing agent `EvaluationError`, both with the `results` so far.
+
+    `concurrency` is for slow agents of your own, such as a `TextAgent`. That many matches are played at a time, on
+    the same deals, and your agents are then called from as many threads.
     """
     chosen = table_rules([agent], [opponent], rules, {"players": players}, announce=progress)
     contests = contests_against(agent, [opponent], chosen, matches, seed, sprt, record)
-    return play_contests(contests, threads, progress)[0]
+    return play_contests(contests, threads, progress, concurrency)[0]
 
 
 class Contest:
@@ -73,15 +79,16 @@ class Contest:
         self.recorder = None if record is None else Recorder(record, self._pairing)
         self._test = SequentialTest(rules.players) if sprt else None
         self._tallies = np.zeros(self.matches, TALLY)
+        self._text_counts = no_text_counts(self.matches)
         self._done = 0
         self._complete = False
         self.label = " against ".join(side.name for side in sides)
 
-    def play(self, threads: int, report: Callable[[int], None]) -> None:
+    def play(self, threads: int, concurrency: int, report: Callable[[int], None]) -> None:
         report(0)
         for side in self._pairing.sides:
             side.start_afresh()
-        with contextlib.closing(played_batches(self._pairing, self.matches, threads)) as batches:
+        with contextlib.closing(played_batches(self._pairing, self.matches, threads, concurrency)) as batches:
             for played in batches:
                 decided = self._add(played)
                 if self.recorder:
@@ -94,6 +101,7 @@ class Contest:
     def _add(self, played: Played) -> bool:
         """True if the sequential test has its verdict."""
         self._tallies[played.matches.start : played.matches.stop] = played.tallies
+        self._text_counts[played.matches.start : played.matches.stop] = played.text_counts
         self._done = played.matches.stop
         if self._test is None:
             return False
@@ -112,9 +120,26 @@ class Contest:
         pairing = self._pairing
         deals = self._deals()
         verdict = self._test.verdict if self._test else None
-        agent, opponent = (side.name for side in pairing.sides)
-        result = Result(agent, opponent, pairing.rules, pairing.seed, deals, verdict, self._complete)
+        agent, opponent = pairing.sides
+        result = Result(
+            agent.name,
+            opponent.name,
+            pairing.rules,
+            pairing.seed,
+            deals,
+            verdict,
+            self._complete,
+            weights=agent.weights,
+            opponent_weights=opponent.weights,
+            text_counts=self._text_counts_of(AGENT, deals.size),
+            opponent_text_counts=self._text_counts_of(OPPONENT, deals.size),
+        )
         return [result] if len(deals) else []
+
+    def _text_counts_of(self, side: int, matches: int) -> TextCounts | None:
+        if not self._pairing.sides[side].has_text_agent:
+            return None
+        return TextCounts(*self._text_counts[:matches, side].sum(axis=0, dtype=np.int64).tolist())
 
 
 def contests_against(
@@ -133,7 +158,10 @@ def contests_against(
     return [Contest((own, other), rules, matches, seed, sprt, record) for other in others]
 
 
-def play_contests(contests: Sequence[Contest], threads: int | None, progress: bool) -> list[Result]:
+def play_contests(
+    contests: Sequence[Contest], threads: int | None, progress: bool, concurrency: int = 1
+) -> list[Result]:
+    concurrency = whole_number("concurrency", concurrency, 1, MAX_CONCURRENCY)
     threads = available_cores() if threads is None else whole_number("threads", threads, 1, MAX_THREADS)
     stems = [contest.recorder.stem.lower() for contest in contests if contest.recorder]
     if len(set(stems)) < len(stems):
@@ -143,7 +171,7 @@ def play_contests(contests: Sequence[Contest], threads: int | None, progress: bo
         return [result for contest in contests for result in contest.results()]
 
     try:
-        _play_in_turn(contests, threads, progress)
+        _play_in_turn(contests, threads, concurrency, progress)
     except KeyboardInterrupt:
         raise Interrupted(results()) from None
     except EvaluationError as error:
@@ -156,9 +184,9 @@ def play_contests(contests: Sequence[Contest], threads: int | None, progress: bo
     return results()
 
 
-def _play_in_turn(contests: Sequence[Contest], threads: int, progress: bool) -> None:
+def _play_in_turn(contests: Sequence[Contest], threads: int, concurrency: int, progress: bool) -> None:
     with progress_report(progress, sum(contest.matches for contest in contests)) as report:
         earlier = 0
         for contest in contests:
-            contest.play(threads, lambda done: report(contest.label, earlier + done))  # noqa: B023 (called at once)
+            contest.play(threads, concurrency, lambda done: report(contest.label, earlier + done))  # noqa: B023 (at once)
             earlier += contest.matches

@@ -2,12 +2,14 @@
 
 import functools
 import math
+import pkgutil
 import platform
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from importlib import metadata
 from typing import Any
 
+from rummy500.agents.text.agent import TextCounts
 from rummy500.agents.trained.search import SEARCH_VERSION
 from rummy500.env.engine.state import Array
 from rummy500.env.rules import Rules
@@ -16,6 +18,7 @@ from rummy500.eval.matches.tally import AGENT, OPPONENT
 from rummy500.eval.stats.intervals import Interval, rate_interval, ratio_interval
 
 FORMAT_VERSION = 1  # Of the JSON, CSV and HTML files of results.
+NOTEBOOK_HTML = "rummy500.eval.reports.notebook:notebook_html"  # An entry point, since reports are built on results.
 
 
 @functools.cache
@@ -64,6 +67,10 @@ class Result:
     _tallies: Array = field(repr=False)  # Deals × seats.
     verdict: str | None = None  # Of a sequential test: better, worse, even or undecided.
     complete: bool = True  # False if Ctrl-C or an error cut it short.
+    weights: tuple[str, ...] = ()  # The SHA-256 of each weights file that played.
+    opponent_weights: tuple[str, ...] = ()
+    text_counts: TextCounts | None = None  # Of a `TextAgent`.
+    opponent_text_counts: TextCounts | None = None
 
     @property
     def matches(self) -> int:
@@ -109,7 +116,9 @@ class Result:
         return style_of(*self._counts(OPPONENT))
 
     def to_dict(self) -> dict[str, Any]:
-        """Everything, ready for JSON."""
+        """Everything, ready for JSON. Weights and text counts are there only for a side that has them."""
+        hashes = {"weights": self.weights, "opponent_weights": self.opponent_weights}
+        counts = {"text_counts": self.text_counts, "opponent_text_counts": self.opponent_text_counts}
         return {
             "agent": self.agent,
             "opponent": self.opponent,
@@ -129,6 +138,8 @@ class Result:
             "seed": self.seed,
             "rules": self.rules.to_dict(),
             "versions": versions([self]),
+            **{key: list(value) for key, value in hashes.items() if value},
+            **{key: value._asdict() for key, value in counts.items() if value},
         }
 
     def __eq__(self, other: object) -> bool:
@@ -136,10 +147,19 @@ class Result:
 
     def __repr__(self) -> str:
         low, high = self.ci95
+        sides = (self.agent, self.text_counts), (self.opponent, self.opponent_text_counts)
+        fallbacks = "".join(
+            f"; {name} fell back in {counts.fallbacks:,} of {counts.decisions:,} decisions"
+            for name, counts in sides
+            if counts
+        )
         return (
             f"<Result: {self.agent} won {self.win_rate:.1%} ({low:.1%} to {high:.1%}) of {self.matches:,} matches "
-            f"against {self.opponent}; {self.rules}; seed {self.seed}>"
+            f"against {self.opponent}; {self.rules}; seed {self.seed}{fallbacks}>"
         )
+
+    def _repr_html_(self) -> str:
+        return pkgutil.resolve_name(NOTEBOOK_HTML)(self)
 
     @property
     def _rounds(self) -> int:
@@ -158,7 +178,16 @@ class Result:
         tallies = self._tallies.copy()
         tallies["sides"] = self._tallies["sides"][..., ::-1]
         tallies["margin"] = -tallies["margin"]
-        return replace(self, agent=self.opponent, opponent=self.agent, _tallies=tallies)
+        return replace(
+            self,
+            agent=self.opponent,
+            opponent=self.agent,
+            _tallies=tallies,
+            weights=self.opponent_weights,
+            opponent_weights=self.weights,
+            text_counts=self.opponent_text_counts,
+            opponent_text_counts=self.text_counts,
+        )
 
 
 def shares_won(result: Result) -> Array:

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import pkgutil
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -15,7 +16,7 @@ from rummy500.eval.arena.seating import AgentLike, name_of
 from rummy500.eval.evaluation import Contest, play_contests
 from rummy500.eval.matches.pairing import Side, agent_seed
 from rummy500.eval.matches.tally import AGENT, OPPONENT
-from rummy500.eval.result import Result, style_of
+from rummy500.eval.result import NOTEBOOK_HTML, Result, style_of
 from rummy500.eval.stats.ratings import Duel, Rating, rate
 from rummy500.eval.table_rules import table_rules
 
@@ -58,6 +59,9 @@ class Tournament:
     def __repr__(self) -> str:
         return f"<Tournament: {', '.join(f'{name} {rating.elo:+.0f}' for name, rating in self.ratings.items())}>"
 
+    def _repr_html_(self) -> str:
+        return pkgutil.resolve_name(NOTEBOOK_HTML)(self)
+
 
 Findings = Sequence[Result] | Tournament  # What a report is made from.
 
@@ -95,6 +99,7 @@ def tournament(
     matches: int | None = None,
     seed: int | None = 0,
     threads: int | None = None,
+    concurrency: int = 1,
     record: StrPath | None = None,
     progress: bool = False,
     network: Any = None,
@@ -112,7 +117,7 @@ def tournament(
     if rules.players > 2:
         pairs += [(opponent, agent) for agent, opponent in pairs]
     contests = [Contest(pair, rules, matches, seed, record=record) for pair in pairs]
-    return Tournament(play_contests(contests, threads, progress))
+    return Tournament(play_contests(contests, threads, progress, concurrency))
 
 
 def _entrants(agents: Sequence[AgentLike] | Mapping[str, AgentLike]) -> dict[str, AgentLike]:

@@ -95,6 +95,7 @@ class Networks:
         self.policy = policy or (CardPolicy(weights) if design.network == CARDS else CompiledPolicy(weights))
         self.compiled = policy is None
         self.rules = weights.rules[0]
+        self.file_hashes = [weights.sha256] if weights.sha256 else []
         self._version = design.features
         self._reads_features = design.reads_features
         self._name = design.network
@@ -190,6 +191,7 @@ class WithChampionsCritic(Networks):
         self._player = player
         self.compiled = player.compiled
         self.rules = player.rules
+        self.file_hashes = player.file_hashes + self.file_hashes
 
     def check_rules(self, rules: Rules) -> None:
         self._player.check_rules(rules)

@@ -1,8 +1,9 @@
 """A trained agent's networks, and their file."""
 
 import functools
+import hashlib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -95,6 +96,7 @@ class Weights:
     design: Design
     rules: tuple[Rules, ...]  # What it was trained on.
     tensors: dict[str, Array]  # Named like `policy.first`.
+    sha256: str | None = field(default=None, init=False, compare=False)  # Of their file. A changed copy has none.
 
     def __post_init__(self) -> None:
         for net, shape in self._shapes().items():
@@ -148,13 +150,18 @@ def load_weights(path: StrPath) -> Weights:
             raise Rummy500Error(f"{path} holds no {BEST_WEIGHTS}. Give a folder that `rummy500 train` has saved to.")
         path /= BEST_WEIGHTS
     tensors, details = unpack("weights", WEIGHTS_FORMAT, path)
+    data = path.read_bytes()
+    if details["sha256"].encode() not in data:  # A run that is still training has just replaced the file.
+        return load_weights(path)
     if (version := details.get("features")) not in list(FEATURE_SETS):
         raise Rummy500Error(f"{path} needs feature version {shown(version)}, which is unknown here. Upgrade rummy500.")
     try:
         design = Design(**details["design"], features=version)
-        return Weights(design, tuple(map(Rules.from_dict, details["rules"])), tensors)
+        weights = Weights(design, tuple(map(Rules.from_dict, details["rules"])), tensors)
     except (Rummy500Error, KeyError, TypeError, IndexError) as error:
         raise Rummy500Error(f"{path} does not match its own description. Use another copy. ({error})") from None
+    object.__setattr__(weights, "sha256", hashlib.sha256(data).hexdigest())
+    return weights
 
 
 def with_features(weights: Weights, version: int) -> Weights:

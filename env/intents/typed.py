@@ -83,7 +83,8 @@ _COUNTS = by_spelling({"1": "one", "2": "two två", "3": "three tre", "4": "four
 _COUNTS |= by_spelling({"6": "six seks sex", "7": "seven syv sju", "8": "eight otte åtta", "9": "nine ni nio"})
 _DRAW_KEYS = {"s": "stock", "t": "top", "p": "pile"}
 _PLAY_KEYS = {"m": "meld", "l": "add", "d": "discard", "x": "discard"}
-_DRAW_STARTS = {"draw", "take", "stock", "top", "pile", "all", "from"}
+_DRAW_VERBS = {"draw", "take"}
+_DRAW_STARTS = _DRAW_VERBS | {"stock", "top", "pile", "all", "from"}
 _DRAW_WORDS = _DRAW_STARTS | {"card", "cards", "new", "down", "on"}
 _VERBS = {"meld", "new", "add", "lay", "put", "play", "swap", "discard"}
 _PLACES = {"low", "high", "run", "set"}
@@ -125,6 +126,12 @@ def unwrapped(text: str) -> str:
     """Without the quotes, Markdown, lead-in and full stop that a language model puts round its answer."""
     text = _MARKUP.sub("", _BOLD.sub(r"\1", text))
     return _LEAD_IN.sub("", _MARKS.sub(" ", text)).replace(":", " ").strip()
+
+
+def begins_with_verb(text: str) -> bool:
+    """Whether the text begins as a move does, whatever follows."""
+    words = typed_words(unwrapped(text[:MAX_MOVE_LENGTH]))
+    return bool(words) and _STANDARD.get(words[0]) in _VERBS | _DRAW_VERBS
 
 
 def read_move(text: str, first_meld: int) -> list[TypedMove]:
@@ -202,7 +209,7 @@ def _draw(words: list[str], may_count: bool) -> TypedDraw:
     said = _DRAW_WORDS.intersection(words)
     rest = [word for word in words if word not in said]
     count = _COUNTS.get(rest[0], rest[0]) if len(rest) == 1 else ""
-    _require(not {"draw", "take"} <= said)
+    _require(sum(word in _DRAW_VERBS for word in words) <= 1)
     if "stock" in said:
         _require((not rest or count == "1") and not said & {"pile", "all", "cards"})
         return TypedDraw(("stock",))

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rummy500.agents.adapter import Adapter, AgentError
+from rummy500.agents.text.agent import TextAgent
+from rummy500.agents.trained.scorer import TrainedAgent
 from rummy500.env.engine.state import Array
 from rummy500.env.engine.streams import STREAM, derive_seeds
 from rummy500.env.games.game import Game
@@ -16,8 +18,10 @@ from rummy500.eval.arena.loop import Arena, reserve_game_numbers
 from rummy500.eval.arena.seating import JOINER, Opponents, opponent_list, seated
 from rummy500.eval.errors import EvaluationError
 from rummy500.eval.matches.tally import tallies_of
+from rummy500.eval.matches.text_counts import TextCounter
 
 LARGEST_BATCH = 1024
+GAME_NUMBERS = 3072  # Of a pairing: enough for a batch, or for all the single matches that can be under way at once.
 # Branches of an evaluation's seed, far from those that deal a batch's games: training never sees these cards.
 _DEALS, _STREAMS, _AGENTS = range(1 << 40, (1 << 40) + 3)
 
@@ -57,6 +61,16 @@ class Side:
         """Two of one class get different seeds."""
         return seated(self._sources[place], self._rules, self._seed ^ place, self._network)
 
+    @property
+    def weights(self) -> tuple[str, ...]:
+        """The SHA-256 of each weights file that plays on this side."""
+        trained = (adapter.agent for adapter in self.adapters if isinstance(adapter.agent, TrainedAgent))
+        return tuple(dict.fromkeys(each for agent in trained for each in agent.networks.file_hashes))
+
+    @property
+    def has_text_agent(self) -> bool:
+        return any(isinstance(adapter.agent, TextAgent) for adapter in self.adapters)
+
     def start_afresh(self) -> None:
         """A user's class is made anew for each pairing, so that no result depends on those before it."""
         for place, adapter in enumerate(self.adapters):
@@ -68,6 +82,7 @@ class Side:
 class Played(NamedTuple):
     matches: range
     tallies: Array
+    text_counts: Array
     moves: list[list[int]]  # Of each match, if they were asked for.
 
 
@@ -80,8 +95,7 @@ class Pairing:
         self.seed = seed
         self.stop = threading.Event()
         self._keep_moves = keep_moves
-        # Agents with memory play one batch at a time, so each batch can have the same numbers.
-        self._first_number = reserve_game_numbers(LARGEST_BATCH)
+        self._first_number = reserve_game_numbers(GAME_NUMBERS)
 
     @property
     def adapters(self) -> list[Adapter]:
@@ -94,8 +108,10 @@ class Pairing:
         turns_after_agent = (np.arange(players) - np.array(matches)[:, None]) % players
         return np.minimum(turns_after_agent, len(self.adapters) - 1)
 
-    def play(self, matches: range) -> Played:
+    def play(self, matches: range, first_game: int = 0) -> Played:
+        """An agent keeps its memory by game, so matches that it plays at once need a different `first_game` each."""
         players = self.rules.players
+        first_number = self._first_number + first_game
         moves: list[list[int]] = [[] for _ in matches] if self._keep_moves else []
 
         def keep(rows: Array, actions: Array) -> None:
@@ -107,18 +123,20 @@ class Pairing:
             self.rules,
             self.adapters,
             streams.reshape(-1, players),
-            first_number=self._first_number,
+            first_number=first_number,
             stop=self.stop,
             on_moves=keep if self._keep_moves else None,
         )
         rows = np.arange(len(matches), dtype=np.int64)
-        arena.seat(rows, self.seating(matches))
+        seating = self.seating(matches)
+        counter = TextCounter(self.adapters, seating, matches, first_number)
+        arena.seat(rows, seating)
         arena.start(rows, deal_seeds(self.seed, players, matches))
         try:
             arena.run()
         except AgentError as error:
             raise self._report(error, arena.game(error.index), matches[error.index]) from error.__cause__
-        return Played(matches, tallies_of(arena.games, np.array(matches) % players), moves)
+        return Played(matches, tallies_of(arena.games, np.array(matches) % players), counter.finish(), moves)
 
     def _report(self, error: AgentError, game: Game, match: int) -> EvaluationError:
         return EvaluationError(

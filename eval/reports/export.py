@@ -61,6 +61,7 @@ def csv_text(findings: Findings) -> str:
     rows = []
     for result in results_of(findings):
         values = result.to_dict()
+        values |= {key: " ".join(values[key]) for key in ("weights", "opponent_weights") if key in values}
         if isinstance(findings, Tournament):
             rating = findings.ratings[result.agent]
             values |= {"elo": rating.elo, "elo_ci95": json_interval(rating.ci95)}

@@ -36,6 +36,7 @@ def _result_sections(results: Sequence[Result]) -> list[Section]:
             plots.results_plot(results),
             "The table's win rates and margins, with their intervals",
         ),
+        *map(Section, tables.text_tables(results)),
         Section(settling, plots.settling_plot(results), "Each win rate against the number of matches played"),
         _style_section(tables.result_styles(results)),
     ]
@@ -54,6 +55,7 @@ def _tournament_sections(tournament: Tournament) -> list[Section]:
     return [
         Section(tables.ratings_table(tournament), plots.ratings_plot(tournament), "The ratings with their intervals"),
         Section(tables.cross_table(tournament), shades=_shades(tournament)),
+        *map(Section, tables.text_tables(tournament.results)),
         _style_section(list(tournament.styles.items())),
         Section(tables.results_table(tournament.results)._replace(title="Every pairing")),
     ]

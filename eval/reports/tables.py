@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rummy500.agents.text.agent import TextCounts
 from rummy500.agents.trained.weights import NEWEST
 from rummy500.eval.calibration import Check
 from rummy500.eval.result import Result, versions
@@ -24,6 +25,7 @@ STYLE_TITLES = {
 }
 _ROOM_FOR_NAMES = 44  # Above a cross table. Beyond it, the columns are numbered.
 _SMALLEST_P_SHOWN = 0.001
+_HASH_DIGITS = 12
 _PIPE_WIDTH = 10_000  # In a file or a pipe, nothing is folded.
 
 
@@ -61,7 +63,18 @@ def row_labels(results: Sequence[Result]) -> list[str]:
 def provenance(results: Sequence[Result]) -> str:
     rules = " / ".join(dict.fromkeys(str(result.rules) for result in results))
     seeds = ", ".join(dict.fromkeys(str(result.seed) for result in results))
-    return f"Rules: {rules}. Seed: {seeds}. {', '.join(' '.join(item) for item in versions(results).items())}."
+    software = ", ".join(" ".join(item) for item in versions(results).items())
+    return f"Rules: {rules}. Seed: {seeds}. {software}. {weights_note(results)}".rstrip()
+
+
+def short_hashes(weights: Sequence[str]) -> str:
+    return " ".join(each[:_HASH_DIGITS] for each in weights)
+
+
+def weights_note(results: Sequence[Result]) -> str:
+    sides = [side for r in results for side in ((r.agent, r.weights), (r.opponent, r.opponent_weights))]
+    named = dict.fromkeys(f"{name} {short_hashes(weights)}" for name, weights in sides if weights)
+    return f"SHA-256 of the weights: {', '.join(named)}." if named else ""
 
 
 def _unfinished(results: Sequence[Result]) -> list[str]:
@@ -96,6 +109,31 @@ def results_table(results: Sequence[Result]) -> Table:
     note = "Margin: points a round above the others' mean. Cut off: at max_rounds."
     headers = [first, "matches", "wins", "95% interval", "margin", "rounds", "cut off"]
     return Table(title, headers, rows, [note, *_verdict_notes(results), *_unfinished(results)])
+
+
+def _text_row(label: str, counts: TextCounts) -> list[str]:
+    def share(part: int, whole: int) -> str:
+        return f"{part:,} ({part / max(whole, 1):.1%})"
+
+    failures = [share(counts.bad_replies, counts.calls), share(counts.errors, counts.calls)]
+    return [label, f"{counts.decisions:,}", f"{counts.calls:,}", *failures, share(counts.fallbacks, counts.decisions)]
+
+
+def text_tables(results: Sequence[Result]) -> list[Table]:
+    """One table, if a text agent played."""
+    several_rules = len({result.rules for result in results}) > 1
+    duels = {(r.agent, r.opponent) for r in results if r.rules.players == 2 and r.agent != r.opponent}
+    rows = []
+    for result in results:
+        rules = f" ({result.rules})" if several_rules else ""
+        if result.text_counts:
+            rows.append(_text_row(f"{result.agent} against {result.opponent}{rules}", result.text_counts))
+        if result.opponent_text_counts and (result.opponent, result.agent) not in duels:
+            label = f"{result.opponent} as the opponent of {result.agent}{rules}"
+            rows.append(_text_row(label, result.opponent_text_counts))
+    headers = ["agent", "decisions", "calls", "bad replies", "errors", "fallbacks"]
+    note = "Fallbacks: decisions with no usable reply, at which it drew from the stock or made the first legal discard."
+    return [Table("Replies", headers, rows, [note])] if rows else []
 
 
 def result_styles(results: Sequence[Result]) -> list[tuple[str, dict[str, float]]]:
@@ -236,10 +274,12 @@ def print_findings(findings: Findings | Comparison) -> None:
         print_tables([results_table(findings.results), comparison_table(findings)], findings.results)
     elif isinstance(findings, Tournament):
         styles = style_table(list(findings.styles.items()))
-        print_tables([ratings_table(findings), cross_table(findings), styles], findings.results)
+        print_tables(
+            [ratings_table(findings), cross_table(findings), *text_tables(findings.results), styles], findings.results
+        )
     else:
         styles = style_table(result_styles(findings))
-        print_tables([results_table(findings), styles, *seeds_tables(findings)], findings)
+        print_tables([results_table(findings), *text_tables(findings), styles, *seeds_tables(findings)], findings)
 
 
 def print_tables(tables: Sequence[Table], results: Sequence[Result] = ()) -> None:

@@ -1,5 +1,7 @@
 import base64
 import csv
+import hashlib
+import inspect
 import json
 from html.parser import HTMLParser
 from pathlib import Path
@@ -7,7 +9,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from rummy500.agents import load_agent
 from rummy500.agents.baselines.levels import Baseline
+from rummy500.agents.trained.weights import NEWEST, Weights, champion_weights
 from rummy500.env import Rules, Rummy500Error
 from rummy500.eval import evaluate, save_results, tournament
 
@@ -97,3 +101,33 @@ def test_bad_destinations_and_contents_are_refused(rated, tmp_path):
         with pytest.raises(Rummy500Error, match=message):
             save_results(findings, tmp_path / name)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_result_names_the_weights_that_played_as_sha256sum_does(tmp_path):
+    own = tmp_path / "own.safetensors"
+    own.write_bytes(champion_weights("cards-v1").to_bytes(note="another file"))
+    shipped = Path(inspect.getfile(Weights)).with_name(f"{NEWEST}.safetensors")
+    own_hash, shipped_hash = (hashlib.sha256(path.read_bytes()).hexdigest() for path in (own, shipped))
+    short = {"rules": Rules.preset(max_rounds=1), "matches": 2}
+
+    result = evaluate(own, load_agent("champion"), **short)
+    own.write_bytes(b"Training has gone on since.")
+    save_results(result, tmp_path / "one.json")
+    save_results(result, tmp_path / "one.csv")
+    (entry,) = json.loads((tmp_path / "one.json").read_text())["results"]
+    (row,) = csv.DictReader((tmp_path / "one.csv").read_text().splitlines())
+    assert (entry["weights"], entry["opponent_weights"]) == ([own_hash], [shipped_hash])
+    assert (row["weights"], row["opponent_weights"]) == (own_hash, shipped_hash)
+    assert own_hash[:12] in result._repr_html_()
+
+    assert evaluate("search:32:cards-v1", "let", **short).weights[1:] == (shipped_hash,)  # It borrows the critic.
+    sides = {r.agent: (r.weights, r.opponent_weights) for r in tournament(["champion"], **short).results}
+    assert sides == {NEWEST: ((shipped_hash,), ()), "svaer": ((), (shipped_hash,))}
+
+
+def test_a_notebook_shows_tables_in_which_names_stay_text(rated, tmp_path):
+    for findings, results in ((rated, rated.results), (rated.results[0], rated.results[:1])):
+        (tmp_path / "cell.html").write_text(findings._repr_html_(), encoding="utf-8")
+        page = Page(tmp_path / "cell.html")
+        assert "table" in page.tags and "script" not in page.tags
+        assert all(result.agent in page.text and f"{result.win_rate:.1%}" in page.text for result in results)

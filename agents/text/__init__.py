@@ -1,0 +1,1 @@
+"""Agents that read a prompt and reply in words, such as language models."""
