@@ -19,6 +19,7 @@ COMMANDS = (
     "eval",
     "compare",
     "tournament",
+    "leaderboard",
     "exploit",
     "replay",
     "calibrate",

@@ -2,7 +2,7 @@
 
 import contextlib
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -42,19 +42,18 @@ def _destinations(_context: click.Context, _option: click.Parameter, paths: tupl
     return [check_destination(path) for path in paths]
 
 
+out_option = click.option(
+    "--out",
+    multiple=True,
+    metavar="FILE",
+    callback=_destinations,
+    help="Also write a .json, .csv or .html file. Repeatable.",
+)
+
+
 def file_options(command: F) -> F:
-    for option in (
-        click.option("--record", metavar="FOLDER", help="Write a record of each match here."),
-        click.option(
-            "--out",
-            multiple=True,
-            metavar="FILE",
-            callback=_destinations,
-            help="Also write a .json, .csv or .html file. Repeatable.",
-        ),
-    ):
-        command = option(command)
-    return command
+    record_option = click.option("--record", metavar="FOLDER", help="Write a record of each match here.")
+    return out_option(record_option(command))
 
 
 def measure(work: Callable[[], T], from_results: "Callable[[list[Result]], T]", show: Callable[[T], None]) -> T:
@@ -81,11 +80,18 @@ def publish(findings: "Findings | Comparison", as_json: bool, out: list[Path]) -
     from rummy500.eval.reports.export import json_text
     from rummy500.eval.reports.tables import print_findings
 
-    try:
+    with also_saved(findings, out):
         if as_json:
             click.echo(json_text(findings), nl=False)
         else:
             print_findings(findings)
+
+
+@contextlib.contextmanager
+def also_saved(findings: "Findings | Comparison", out: list[Path]) -> Iterator[None]:
+    """Write the files after what is printed inside."""
+    try:
+        yield
     finally:  # Even if the reader of a pipe has gone.
         saved = [_save(findings, path) for path in out]
     if not all(saved):

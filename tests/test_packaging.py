@@ -51,6 +51,11 @@ def test_the_changelog_begins_with_this_version():
     assert re.search(r"^## (.*)", changelog, re.M)[1] == SETTINGS["project"]["version"]
 
 
+def test_the_citation_names_this_version():
+    citation = (ROOT / "CITATION.cff").read_text(encoding="utf-8")
+    assert re.search(r"^version: (.*)", citation, re.M)[1] == SETTINGS["project"]["version"]
+
+
 @pytest.mark.parametrize(
     ("machine", "free"),
     [
