@@ -6,6 +6,7 @@ Usage: python .ci/check_install.py [wheel] [sdist] [git]. The git route installs
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -69,11 +70,14 @@ def check(route: str, work: Path) -> None:
     check_table(command, work)
     require(sorted(package.rglob("*")) == before, "Something was written into the installed package.")
 
-    run(*install, f"rummy500[train] @ {source}", cwd=work)
+    run(*install, f"rummy500[train,openspiel] @ {source}", cwd=work)
     for path in [package, *package.rglob("*")]:
         path.chmod(0o555)
     run(command, *train, cwd=work)
     run(command, "eval", "run", "--against", "let", "--matches", 20, cwd=work)
+    example = shutil.copy(ROOT / "examples" / "openspiel_ismcts.py", work)
+    searched = run(scripts / "python", example, "--simulations", 4, "--rounds", 2, "--against", "let", cwd=work)
+    require("IS-MCTS scores" in searched, "The OpenSpiel example prints no figure.")
 
 
 def main() -> None:

@@ -18,7 +18,9 @@ from rummy500.agents import Decisions, batch_move_features, load_agent, move_fea
 from rummy500.agents.features.versions import FEATURE_SETS
 from rummy500.agents.trained.weights import CHAMPIONS
 from rummy500.env import BatchEnv, Game, Rules, Rummy500Error, env
+from rummy500.env.chance.episode import CHANCE, FINISHED, Episode, Opening
 from rummy500.env.compiling import cache, progress
+from rummy500.env.engine.episodes import MARGIN, ROUND
 from rummy500.env.engine.state import Array
 from rummy500.eval import evaluate, playout
 from rummy500.eval.bench.loops import svaer_against_svaer
@@ -64,6 +66,13 @@ def _use_one_game() -> None:
     view.melds_taking(view.legal_actions()[0])
     Game.from_position(game.rules, game.clone().position())
     playout([game])
+
+
+def _let_chance_deal() -> None:
+    """What the OpenSpiel game calls, without needing OpenSpiel."""
+    episode = Episode(Rules(), ROUND, MARGIN, Opening())
+    while episode.player != FINISHED:
+        episode.apply(episode.chances()[0][0] if episode.player == CHANCE else episode.legal_actions()[0])
 
 
 def _use_batches() -> None:
@@ -115,6 +124,7 @@ def _train() -> None:
 def games() -> None:
     _play_one_round()
     _use_one_game()
+    _let_chance_deal()
     _use_batches()
     evaluate("svaer", "let", matches=2, threads=1)
     evaluate(_AsksForEverything(), "let", matches=2, threads=1)

@@ -16,7 +16,8 @@ from packaging.version import Version
 ROOT = Path(__file__).parents[1]
 SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 EXTRAS = SETTINGS["project"]["optional-dependencies"]
-FOR_USERS = list(map(Requirement, SETTINGS["project"]["dependencies"] + EXTRAS["train"] + EXTRAS["bench"]))
+USERS_EXTRAS = EXTRAS["train"] + EXTRAS["openspiel"] + EXTRAS["bench"]
+FOR_USERS = list(map(Requirement, SETTINGS["project"]["dependencies"] + USERS_EXTRAS))
 PINS = [Requirement(line) for line in (ROOT / "constraints.txt").read_text().splitlines() if line[0] != "#"]
 LINUX = {"sys_platform": "linux", "platform_machine": "x86_64", "python_version": "3.11"}
 LINUX["python_full_version"] = "3.11.7"

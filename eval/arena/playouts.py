@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rummy500.env.engine.state import Array
+from rummy500.env.engine.state import GAME, Array
 from rummy500.env.engine.streams import new_streams
 from rummy500.env.environments.batch import whole_actions
 from rummy500.env.environments.options import episode_code, reward_code
@@ -40,7 +40,9 @@ def playout(
     streams = new_streams(seed, len(games)).reshape(-1, 1)
     arena = Arena(rules, [None, adapter], streams, episode_code(episode), reward_code(reward))
     rows = np.arange(len(games), dtype=np.int64)
-    arena.place(rows, np.concatenate([game_records(game) for game in games]), [view_history(g.view()) for g in games])
+    # NumPy's own `concatenate` compares every nested field's type, which takes longer than playing the round.
+    records = np.frombuffer(bytearray().join(game_records(game).tobytes() for game in games), GAME)
+    arena.place(rows, records, [view_history(game.view()) for game in games])
     if actions is not None:
         arena.seat(rows, _CALLER)
         arena.run()

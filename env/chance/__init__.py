@@ -1,0 +1,1 @@
+"""The game with chance as a player, who chooses every card. OpenSpiel needs it in that form."""
