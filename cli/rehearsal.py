@@ -24,6 +24,7 @@ from rummy500.env.engine.episodes import MARGIN, ROUND
 from rummy500.env.engine.state import Array
 from rummy500.eval import evaluate, playout
 from rummy500.eval.bench.loops import svaer_against_svaer
+from rummy500.play.match.card_worth import worth
 from rummy500.train import train
 
 _PACKAGES = ("env", "agents", "eval", "train", "play")
@@ -63,6 +64,7 @@ def _use_one_game() -> None:
     view = game.view()
     view.observe()
     view.sample(0)
+    worth(view, view.hand)
     view.melds_taking(view.legal_actions()[0])
     Game.from_position(game.rules, game.clone().position())
     playout([game])

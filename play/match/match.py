@@ -1,9 +1,11 @@
 """A person's match: its settings and moves, and the game that they lead to."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from rummy500.env import Game, MatchRecord, Rules
+from rummy500.env.engine.actions import is_draw
 from rummy500.env.games.game import table_after
 from rummy500.env.intents.search import Move, move_words
 from rummy500.env.rules import all_fields
@@ -11,8 +13,7 @@ from rummy500.play.errors import TableError
 from rummy500.play.match import scenes
 from rummy500.play.match.opponents import full_name, shown_label, with_version
 from rummy500.play.match.scenes import PERSON, Json
-
-Gesture = tuple[Move, ...]  # Moves that were made as one, such as a long meld, and are taken back as one.
+from rummy500.play.match.turns import Gesture, Turn, ends_turn
 
 
 @dataclass
@@ -76,6 +77,34 @@ class Match:
         for gesture in current.gestures[:-1]:
             self.play(gesture)
 
+    def first_turn(self) -> Turn:
+        """The person's, who is the first to move in every match. It raises if that turn is not over yet."""
+        dealt = self._rounds[0].dealt
+        game = dealt.clone()
+        moves = []
+        for move in (move for gesture in self.gestures for move in gesture):
+            before = game.clone()
+            game.apply(*move)
+            moves.append(move)
+            if ends_turn(before, move.action, game):
+                break
+        return Turn(dealt.view(PERSON), moves)
+
+    def _picked_up(self) -> list[str]:
+        """The cards that the person has drawn or swapped for in this turn, and still holds."""
+        if not self.persons_turn or self.game.view().phase == "draw":
+            return []
+        game = self._rounds[-1].dealt.clone()
+        picked: Counter[str] = Counter()
+        for move in (move for gesture in self._rounds[-1].gestures for move in gesture):
+            if is_draw(move.action):
+                picked.clear()
+            held = Counter(game.view(PERSON).hand)
+            game.apply(*move)
+            hand = Counter(game.view(PERSON).hand)
+            picked = (picked + (hand - held)) & hand
+        return list(picked.elements())
+
     def record(self) -> MatchRecord:
         if self.position is not None:
             raise TableError("practice", "A record begins with a deal, so practice from a position has none.")
@@ -103,6 +132,8 @@ class Match:
             "log": _log(self._rounds[-1]),
             "draws": scenes.draws(view),
             "fits": scenes.fits(view),
+            "picked_up": self._picked_up(),
+            "warnings": scenes.warnings(view),
             "can_undo": self.can_undo,
             "ended": last
             and {"scene": scenes.open_scene(last), "log": _log(self._rounds[-2]), "sheet": scenes.sheet(game)},

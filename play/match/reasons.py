@@ -1,91 +1,145 @@
-"""Why one move is better than another, from the move features. They hold only what the mover could see."""
+"""What speaks for one turn against another from the same position.
 
+Every reason is a fact about the cards as the two turns leave them, and uses only what the mover could see. It is not
+the champion's own reasoning, which has no words.
+"""
+
+import itertools
+from collections import Counter
 from collections.abc import Iterator
 
-from rummy500.agents import move_features
-from rummy500.agents.features.v1.columns import MOVE_COLUMNS
-from rummy500.env import View
+from rummy500.env.formats.typed_cards import JOKER_NAME
 from rummy500.play.match.scenes import Json
+from rummy500.play.match.turn_facts import TurnFacts, is_real
+from rummy500.play.match.turns import Turn
 
 MOST_REASONS = 2
-_CLEARLY_LIKELIER = 0.1
-_DIGITS = 3  # Whole numbers come back a little off from their scaling.
-
-Facts = dict[str, float]  # A move's features by name, unscaled.
 
 
-def reasons(view: View, played: int, better: int) -> list[Json]:
-    """What speaks for the better move, weightiest first: the `key` of each text, and its `count` if it has one."""
-    features = move_features(view, version=1)
-    rows = dict(zip(features.actions.tolist(), (features.moves * MOVE_COLUMNS.scales).round(_DIGITS), strict=True))
-    worse, best = (dict(zip(MOVE_COLUMNS.names, rows[move].tolist(), strict=True)) for move in (played, better))
-    may_lay = not (view.rules.quiet_first_turn and view.to_dict()["first_turn"][view.seat])
-    found = [*(_gains(worse, best) if may_lay else ()), *_risks(worse, best), *_hand_left(worse, best)]
-    found = found or list(_lesser_facts(worse, best))
-    return found[:MOST_REASONS]
+def reasons(better: Turn, other: Turn) -> list[Json]:
+    """The weightiest first. Each has the `key` of its text, and the `count`, `against` and `cards` that it names."""
+    best = TurnFacts(better)
+    rest = TurnFacts(other)
+    if best.goes_out and not rest.goes_out:
+        return [_reason("goes_out")]
+    if better.drew_stock and better.start.stock_size == 0:
+        return [] if rest.goes_out else [_reason("ends_round")]
+    if better.drew_stock:
+        found = _for_the_stock(rest, better.start.stock_size)
+    elif other.drew_stock:
+        found = _for_the_pile(best, rest)
+    else:
+        found = _for_the_play(best, rest)
+    return list(itertools.islice(found, MOST_REASONS))
 
 
-def _empties_hand(move: Facts) -> bool:
-    cards_left = move["left_size"] + move["stock"]  # The features leave out the card that the stock will give.
-    return bool(move["goes_out"] or (cards_left <= 1 and not move["left_jokers"] and not move["discard"]))
+def _reason(key: str, **values: object) -> Json:
+    return {"key": key} | values
 
 
-def _gains(played: Facts, better: Facts) -> Iterator[Json]:
-    if _empties_hand(better) and not _empties_hand(played):
-        yield {"key": "empties_hand"}
-    if played["discard"] and better["points"] and not better["discard"]:
-        yield {"key": "scores", "count": round(better["points"])}
-    elif not better["discard"] and (gain := round(better["plan_change"] - played["plan_change"])) > 0:
-        yield {"key": "lays_more", "count": gain}
-    if played["top"] and better["stock"] and played["plan_change"] <= 0:
-        yield {"key": "nothing_to_lay"}
+def _for_the_stock(pile: TurnFacts, stock_size: int) -> Iterator[Json]:
+    """Against a turn that takes from the pile. Nothing is known of the stock's card, so these are that turn's flaws."""
+    if pile.penalty:
+        yield _reason("no_penalty", count=pile.penalty)
+    if pile.goes_out and stock_size > 1:
+        yield _reason("plays_on")
+    if len(pile.taken) == 1 and _still_held(pile.taken[0], pile):
+        yield _reason("top_not_laid", cards=pile.taken)
+    if (growth := len(pile.hand) - len(pile.held_before)) > 0:
+        yield _reason("hand_grows", count=growth)
+    if pile.jokers < pile.held_before.count(JOKER_NAME):
+        yield _reason("keeps_joker")
+    if len(pile.taken) > 1 and stock_size > 1:
+        yield _reason("pile_grows")
 
 
-def _risks(played: Facts, better: Facts) -> Iterator[Json]:
-    if not played["discard"]:
-        if better["discard"] and played["opens_to_others"] > _CLEARLY_LIKELIER:
-            yield {"key": "opens_places"}
+def _still_held(card: str, turn: TurnFacts) -> bool:
+    """Whether the turn has laid no copy of a card that it took."""
+    return [*turn.hand, turn.discard].count(card) > turn.held_before.count(card)
+
+
+def _for_the_pile(pile: TurnFacts, stock: TurnFacts) -> Iterator[Json]:
+    """Against a draw from the stock, whose facts are those of the hand before it."""
+    if pile.laid > 0:
+        yield _reason("lays_now", count=pile.laid)
+    if pile.jokers > stock.jokers:
+        yield _reason("gains_joker")
+    if pile.round_goes_on and pile.outs > stock.outs:
+        yield _reason("more_outs", count=pile.outs, against=stock.outs)
+    if len(pile.taken) == 1 and pile.discard != pile.taken[0]:
+        yield from _for_the_top_card(pile.taken[0], pile)
+    if pile.taken == [pile.discard] and pile.hand == stock.hand:
+        yield _reason("keeps_hand")
+
+
+def _for_the_top_card(card: str, turn: TurnFacts) -> Iterator[Json]:
+    if card in turn.hand and turn.partners(card, turn.hand):
+        yield _reason("takes_partner", cards=[card])
+    if turn.laid == 0 and (points := turn.points(turn.held_before) - turn.points(turn.hand)) > 0:
+        yield _reason("lighter_hand", count=points)
+
+
+def _for_the_play(best: TurnFacts, other: TurnFacts) -> Iterator[Json]:
+    """Both turns are known to their ends."""
+    if other.penalty > best.penalty:
+        yield _reason("no_penalty", count=other.penalty - best.penalty)
+    if best.laid > other.laid:
+        yield _reason("lays_more", count=best.laid - other.laid)
+    if best.round_goes_on and other.goes_out:
+        yield _reason("plays_on")
+    if best.round_goes_on and best.jokers > other.jokers:
+        yield _reason("extra_joker")
+    both_go_on = best.round_goes_on and other.round_goes_on
+    if both_go_on:
+        yield from _safer_discard(best, other)
+        yield from _better_hand(best, other)
+    if best.laid <= other.laid and (points := other.points(other.hand) - best.points(best.hand)) > 0:
+        yield _reason("lighter_hand", count=points)
+    if both_go_on:
+        yield from _lesser_facts(best, other)
+    held_back = Counter(best.hand) - Counter([*other.hand, *best.taken, other.discard])
+    if best.round_goes_on and best.laid < other.laid and held_back:
+        yield _reason("holds_back", cards=list(held_back.elements()))
+
+
+def _safer_discard(best: TurnFacts, other: TurnFacts) -> Iterator[Json]:
+    """The worst that the other turn's discard does, if the better turn's does not do the same."""
+    card = other.discard
+    if card == best.discard:
         return
-    instead = better if better["discard"] else dict.fromkeys(better, 0.0)
-    if played["jokers_moved"] > instead["jokers_moved"]:
-        yield {"key": "keeps_joker"}
-    elif played["card_swaps"] > instead["card_swaps"]:
-        yield {"key": "frees_joker"}
-    elif played["card_fits"] > instead["card_fits"]:
-        yield {"key": "fits_table"}
-    elif played["next_gain"] > instead["next_gain"]:
-        yield {"key": "known_cards"}
-    elif better["discard"] and played["next_pair"] > better["next_pair"] + _CLEARLY_LIKELIER:
-        yield {"key": "feeds_next"}
-    if played["card_in_meld"] > instead["card_in_meld"]:
-        yield {"key": "breaks_meld"}
+    known = other.pair_for(card, other.next_known)
+    in_pile = other.pair_for(card, other.pile)
+    if other.frees_joker(card) and not best.frees_joker(best.discard):
+        yield _reason("frees_joker", cards=[card])
+    elif other.fits_table(card) and not best.fits_table(best.discard):
+        yield _reason("fits_table", cards=[card])
+    elif known and not best.pair_for(best.discard, best.next_known):
+        yield _reason("known_cards", cards=[card, *known])
+    elif in_pile and not best.pair_for(best.discard, best.pile):
+        yield _reason("meld_in_pile", cards=[card, *in_pile])
 
 
-def _hand_left(played: Facts, better: Facts) -> Iterator[Json]:
-    if played["jokers_moved"] > better["jokers_moved"] and not (played["top"] or played["pile"] or played["discard"]):
-        yield {"key": "keeps_joker"}
-    if (outs := round(better["outs"] - played["outs"])) > 0:
-        yield {"key": "outs", "count": outs}
-    if (points := round(played["left_points"] - better["left_points"])) > 0 and not better["stock"]:
-        yield {"key": "dead_points", "count": points}
-    if played["pile"] and better["stock"] and (cards := round(played["left_size"] - better["left_size"])) > 1:
-        yield {"key": "dead_cards", "count": cards}
+def _better_hand(best: TurnFacts, other: TurnFacts) -> Iterator[Json]:
+    card = other.discard
+    is_kept = card != best.discard and card in best.hand and card not in other.hand
+    if is_kept and (pair := best.pair_for(card, best.hand)):
+        yield _reason("keeps_meld", cards=[card, *pair])
+    elif best.outs > other.outs:
+        yield _reason("more_outs", count=best.outs, against=other.outs)
 
 
-def _partners_held(move: Facts) -> float:
-    return move["card_rank_mates"] + move["card_next_to"] + move["card_near"]
-
-
-def _lesser_facts(played: Facts, better: Facts) -> Iterator[Json]:
-    """For two moves of a kind that nothing weightier tells apart."""
-    if played["discard"] and better["discard"]:
-        if played["pile_partners"] > better["pile_partners"]:
-            yield {"key": "sweetens_pile"}
-        if _partners_held(played) > _partners_held(better):
-            yield {"key": "partners"}
-        if played["card_points"] > better["card_points"]:
-            yield {"key": "higher_card"}
-    if played["joker_to_others"] > better["joker_to_others"] + _CLEARLY_LIKELIER:
-        yield {"key": "safer_joker"}
-    if played["opens_to_others"] > better["opens_to_others"] + _CLEARLY_LIKELIER:
-        yield {"key": "fewer_places"}
+def _lesser_facts(best: TurnFacts, other: TurnFacts) -> Iterator[Json]:
+    if best.places < other.places:
+        yield _reason("fewer_places", count=best.places, against=other.places)
+    kept = other.discard
+    given = best.discard
+    if kept is None or given is None or kept == given or kept not in best.hand or not is_real(kept):
+        return
+    if len(best.partners(kept, best.hand)) > len(other.partners(given, other.hand)):
+        yield _reason("partners", cards=[kept])
+    if len(other.partners(kept, other.next_known)) > len(best.partners(given, best.next_known)):
+        yield _reason("near_known", cards=[kept])
+    if len(other.partners(kept, other.pile)) > len(best.partners(given, best.pile)):
+        yield _reason("sweetens_pile", cards=[kept])
+    if best.points([kept]) > best.points([given]):
+        yield _reason("higher_card", cards=[kept])

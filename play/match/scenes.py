@@ -23,6 +23,25 @@ def scene(view: View) -> Json:
     }
 
 
+def warnings(view: View) -> list[Json]:
+    """What is about to end the round or the match: the `key` of each text, and its `count`."""
+    if view.phase == "over":
+        return []
+    table = view.to_dict()
+    rules = view.rules
+    found: list[Json] = []
+    last_stock = 0 < rules.reshuffles <= table["stock_outs"]
+    if last_stock and view.stock_size == 0:
+        found.append({"key": "last_turn"})
+    elif table["idle_turns"] + 1 >= rules.stall_turns and not table["progressed"]:
+        found.append({"key": "stall"})
+    elif last_stock and view.stock_size <= rules.players:
+        found.append({"key": "last_cards", "count": view.stock_size})
+    if table["round"] + 1 == rules.max_rounds:
+        found.append({"key": "last_round", "count": rules.target})
+    return found
+
+
 def open_scene(game: Game) -> Json:
     """With every hand face up, for a round that is over."""
     shown = scene(game.view(PERSON))

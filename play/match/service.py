@@ -1,17 +1,19 @@
 """What a person can do at the table. The browser and the terminal both go through here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rummy500.agents.adapter import Adapter
 from rummy500.env import Game, IllegalActionError, MatchRecord, Rules, Rummy500Error, View
 from rummy500.env.intents.search import Intent, Move, Way, ways
 from rummy500.play.errors import TableError
+from rummy500.play.match.judging import verdict
 from rummy500.play.match.match import Match
 from rummy500.play.match.opponents import DEFAULT_LEVEL, JUDGE, Opponents, shown_label
 from rummy500.play.match.review import Review, game_before
 from rummy500.play.match.scenes import PERSON, Json
 from rummy500.play.match.store import Store, stale
 from rummy500.play.match.tips import tip
+from rummy500.play.match.turns import Turn
 from rummy500.play.match.warm_up import WarmUp
 
 
@@ -54,7 +56,7 @@ class MatchService:
             return findings | {"error_rates": []}
         own = findings["seats"][PERSON]
         try:
-            self.store.save_review(match_id, own["decisions"], own["mistakes"])
+            self.store.save_review(match_id, own["turns"], own["errors"])
             return findings | {"error_rates": self.store.error_rates()}
         except TableError:  # The review is still worth showing, and the next one counts it.
             return findings | {"error_rates": []}
@@ -74,6 +76,17 @@ class MatchService:
         match.play(found[0].moves)
         self.store.update(match)
         return []
+
+    def play_turn(self, match: Match, moves: Sequence[Move]) -> None:
+        """Play the rest of the person's turn, as a tip gave it."""
+        for gesture in Turn(_persons_game(match.game).view(), moves).gestures:
+            match.play(gesture)
+        self.store.update(match)
+
+    def judge_retry(self, match: Match, played: Sequence[Move], better: Sequence[Move]) -> Json:
+        """How the first turn of a practice compares with the two that a review gave for its position."""
+        tried = match.first_turn()
+        return verdict(self.opponents.agent(JUDGE), tried, Turn(tried.start, played), Turn(tried.start, better))
 
     def undo(self, match: Match) -> None:
         match.undo()
@@ -100,8 +113,8 @@ class MatchService:
         return tip(_persons_game(match.game), adviser, self.opponents)
 
     def advise(self, view: View, adviser: str) -> Json:
-        """A tip on a position that the person has entered, with the `melds` that it speaks of."""
-        return tip(_persons_game(view.sample()), adviser, self.opponents) | {"melds": view.melds}
+        """A tip on a position that the person has entered."""
+        return tip(_persons_game(view.sample()), adviser, self.opponents)
 
 
 def _persons_game(game: Game) -> Game:

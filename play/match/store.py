@@ -33,6 +33,7 @@ _FAULTS = {
 }  # Any other error means that the file is not as we wrote it.
 _PRIMARY_CODE = 0xFF  # The rest of an error's code only narrows it down.
 _COUNTED = "finished AND position IS NULL"
+_REMOVED = "removed"  # In place of a practice's position. Its row stays, so that its id is never another match's.
 _LATEST_FIRST = "ORDER BY played DESC, id DESC"
 NOW = "strftime('%Y-%m-%dT%H:%M:%fZ', 'now')"
 
@@ -158,7 +159,7 @@ class Store:
     def load(self, match_id: int) -> Match:
         with self.database() as database:
             row = database.execute("SELECT * FROM matches WHERE id = ?", (min(match_id, MAX_ID),)).fetchone()
-        if row is None:
+        if row is None or row["position"] == _REMOVED:
             raise TableError("no_match", "There is no such match. Start a new one.", 404)
         try:
             gestures = [tuple(Move(action_id(name), meld) for name, meld in g) for g in json.loads(row["moves"])]
@@ -170,6 +171,16 @@ class Store:
         match.id = row["id"]
         match.revision = row["revision"]
         return match
+
+    def remove_practice(self, match_id: int) -> None:
+        with self.database() as database:
+            removed = database.execute(
+                "UPDATE matches SET revision = revision + 1, position = ?, moves = '[]', finished = 1 "
+                "WHERE id = ? AND position IS NOT NULL",
+                (_REMOVED, min(match_id, MAX_ID)),
+            ).rowcount
+        if not removed:
+            raise TableError("not_practice", "Only practice can be removed.")
 
     def recent(self, finished: int = LISTED) -> list[Json]:
         """A line about every unfinished match and this many finished ones, the latest first."""
@@ -197,7 +208,7 @@ class Store:
             database.execute("UPDATE matches SET decisions = ?, mistakes = ? WHERE id = ?", counts)
 
     def error_rates(self) -> list[Json]:
-        """The person's decisions and mistakes in the latest matches that have been reviewed, oldest first."""
+        """The person's turns (`decisions`) and errors (`mistakes`) in the latest reviewed matches, oldest first."""
         query = f"SELECT id, decisions, mistakes FROM matches WHERE decisions > 0 {_LATEST_FIRST} LIMIT ?"
         return self._rows(query, RATES_SHOWN)[::-1]
 

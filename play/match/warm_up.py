@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from rummy500.agents import load_agent
 from rummy500.env import Game, MatchRecord, Rules, Rummy500Error, action_id
+from rummy500.play.match.card_worth import worth
 from rummy500.play.match.opponents import BASELINES, DEFAULT_LEVEL, JUDGE, Opponents
 from rummy500.play.match.review import Review
 from rummy500.play.match.scenes import Json
@@ -40,6 +41,7 @@ class WarmUp:
 
     def _advise(self) -> None:
         self._opponents.agent(JUDGE).advise(Game().view())
+        worth(Game().view(), [])
         first_move = MatchRecord.from_moves(Rules(), 0, [action_id("draw stock")])
         list(Review(first_move).reports(self._opponents.agent(JUDGE)))
 

@@ -91,6 +91,8 @@ class Screen:
         grid.add_row(words("pile"), self.cards(scene["pile"]) + (f" ← {words('term.top')}" if scene["pile"] else "–"))
         grid.add_row(Text(words("hand"), "bold"), self.cards(self._sorted(scene["hand"])))
         self.console.print(grid)
+        for warning in state["warnings"]:
+            self.say(words(f"warning.{warning['key']}", count=warning.get("count")), style="yellow")
 
     def _meld(self, state: Json, meld: Json) -> Text:
         owners = meld["owners"] if len(set(meld["owners"])) > 1 else meld["owners"][:1]
@@ -112,13 +114,21 @@ class Screen:
         self.console.print(grid)
 
     def tip(self, tip: Json) -> None:
-        self.say(self.words("tip.from", name=self.opponent(tip["adviser"])), " · ", self.words("tip.chance"))
-        moves = list(tip["others"])
-        moves.insert(tip["place"], tip["move"])
-        for move in moves:
-            mark = " > " if move is tip["move"] else "   "
-            close = Text(f"  {self.words('tip.close')}" if move["close"] else "", "dim")
-            self.say(mark, f"{move['chance']:6.1%}  ", self.move("do", move), close)
+        words = self.words
+        self.say(words("tip.from", name=self.opponent(tip["adviser"])), " · ", words("tip.chance"))
+        for place, turn in enumerate(tip["turns"]):
+            mark = ">" if place == tip["advised"] else " "
+            steps = Text(" · ").join(self.move("do", step) for step in turn["steps"])
+            close = Text(f"  {words('tip.close')}" if turn["close"] else "", "dim")
+            self.say(f" {mark} {place + 1}. {turn['chance']:6.1%}  ", steps, close)
+        for number, turn in enumerate(tip["turns"], 1):
+            if turn["reasons"]:
+                self.say(words("tip.why", number=number), *(f" {self._reason(each)}" for each in turn["reasons"]))
+                break
+
+    def _reason(self, reason: Json) -> str:
+        values = {name: value for name, value in reason.items() if name != "key"}
+        return self.words(f"why.{reason['key']}", **values | {"cards": self.cards(reason.get("cards", [])).plain})
 
     def statistics(self, lines: list[Json]) -> None:
         for line in lines:

@@ -21,9 +21,12 @@ from rummy500.play.web.bodies import (
     AskedAdvice,
     AskedMove,
     AskedTip,
+    AskedTurn,
+    AskedVerdict,
     InMatch,
     NewMatch,
     NewPractice,
+    as_moves,
     read_body,
     read_record,
 )
@@ -115,6 +118,23 @@ def api(service: MatchService, lobby: Lobby) -> Blueprint:
         if ways := service.play(match, body.intent()):
             return {"choices": [way.shape for way in ways], "melds": [way.meld for way in ways]}
         return match.state()
+
+    @routes.post("/matches/<int:match_id>/turn")
+    def play_turn(match_id: int) -> Json:
+        body = read_body(AskedTurn)
+        match = service.load(match_id, body.revision)
+        service.play_turn(match, as_moves(body.moves))
+        return match.state()
+
+    @routes.post("/matches/<int:match_id>/verdict")
+    def judge_retry(match_id: int) -> Json:
+        body = read_body(AskedVerdict)
+        return service.judge_retry(service.store.load(match_id), as_moves(body.played), as_moves(body.better))
+
+    @routes.post("/matches/<int:match_id>/remove")
+    def remove(match_id: int) -> Json:
+        service.store.remove_practice(match_id)
+        return {}
 
     @routes.post("/matches/<int:match_id>/undo")
     def undo(match_id: int) -> Json:

@@ -8,9 +8,10 @@ from annotated_types import Interval, MaxLen
 from flask import request
 
 from rummy500.env import MatchRecord, Rummy500Error
+from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.state import MAX_CARDS, MAX_MELDS
 from rummy500.env.formats.typed_cards import normal_card
-from rummy500.env.intents.search import Intent
+from rummy500.env.intents.search import Intent, Move
 from rummy500.env.support.files import decode_text
 from rummy500.env.support.validation import validated
 from rummy500.play.errors import TableError
@@ -18,6 +19,7 @@ from rummy500.play.match.store import MAX_ID
 
 Body = TypeVar("Body")
 Cards = Annotated[tuple[str, ...], MaxLen(MAX_CARDS)]
+MeldIndex = Annotated[int, Interval(ge=0, le=MAX_MELDS - 1)]
 FILE_TYPE = "application/octet-stream"
 
 
@@ -54,13 +56,37 @@ class AskedMove(InMatch):
     verb: Literal["draw", "meld", "lay", "discard"]
     cards: Cards = ()
     source: str = ""
-    meld: Annotated[int, Interval(ge=0, le=MAX_MELDS - 1)] | None = None
+    meld: MeldIndex | None = None
     shape: Cards = ()
 
     def intent(self) -> Intent:
         cards = tuple(map(normal_card, self.cards))
         shape = tuple(map(normal_card, self.shape))
         return Intent(self.verb, cards, source=self.source, meld=self.meld, shape=shape or None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SentMove:
+    action: Annotated[int, Interval(ge=0, le=ACTION_COUNT - 1)]
+    meld: MeldIndex | None = None
+
+
+SentTurn = Annotated[tuple[SentMove, ...], MaxLen(2 * MAX_CARDS)]
+
+
+def as_moves(turn: SentTurn) -> list[Move]:
+    return [Move(move.action, move.meld) for move in turn]
+
+
+@dataclass(frozen=True, kw_only=True)
+class AskedTurn(InMatch):
+    moves: SentTurn
+
+
+@dataclass(frozen=True, kw_only=True)
+class AskedVerdict:
+    played: SentTurn
+    better: SentTurn
 
 
 def read_body(kind: type[Body]) -> Body:

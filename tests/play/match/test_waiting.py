@@ -34,7 +34,7 @@ def test_a_tip_holds_up_no_other_match(service, reach, monkeypatch):
             threads.submit(service.advance, other).result(PATIENCE_SECONDS)
         finally:
             may_answer.set()
-    assert other.revision == 1 and tip.result()["others"]
+    assert other.revision == 1 and tip.result()["turns"]
 
 
 def test_only_a_users_agent_takes_turns(tmp_path, monkeypatch):

@@ -127,34 +127,20 @@ def test_other_bad_requests(client, send):
     assert client.get("/api/lobby").json["matches"] == []
 
 
-def test_undo_takes_back_a_gesture_at_a_time_and_stops_at_the_stock(client, reach):
+def test_undo_takes_back_a_gesture_at_a_time_and_stops_at_the_stock(client, store, reach):
     dealt = reach(can("draw pile")).state()
     taken = ask(client, dealt, "play", verb="draw", source="pile").json
-    move = ask(client, taken, "tip", adviser="svaer").json["move"]
-    intent = {"verb": move["verb"].replace("swap", "lay"), "cards": [in_hand(card) for card in move["cards"]]}
-    state = ask(client, taken, "play", **intent, meld=move["meld"], shape=move["shape"]).json
+    match = store.load(dealt["id"])
+    intent = intent_for(match.game.view(), load_agent("svaer", 0).act(match.game.view()))
+    state = ask(client, taken, "play", **intent).json
+    if "choices" in state:
+        state = ask(client, taken, "play", **intent, shape=state["choices"][0]).json
     for earlier in (taken, dealt):
         state = ask(client, state, "undo").json
-        assert (state["scene"], state["log"]) == (earlier["scene"], earlier["log"])
+        assert state | {"revision": 0} == earlier | {"revision": 0}
     assert not state["can_undo"]
     state = ask(client, state, "play", verb="draw", source="stock").json
     assert ask(client, state, "undo").json["error"] == "no_undo"
-
-
-@pytest.mark.parametrize("adviser", ["svaer", "champion"])
-def test_a_tip_has_the_champions_values(client, reach, adviser):
-    match = reach(lambda game: game.view().phase == "play")
-    view, tip = match.game.view(), ask(client, match.state(), "tip", adviser=adviser).json
-    advice = load_agent("champion").advise(view)
-    assert len(tip["others"]) == 4
-    for move in (tip["move"], *tip["others"]):
-        action = action_id(f"discard {move['cards'][0]}")
-        assert move["chance"] == advice.values[action]
-        assert move["close"] == (advice.is_close(action) and action != advice.action)
-    chances = [move["chance"] for move in tip["others"]]
-    chances.insert(tip["place"], tip["move"]["chance"])
-    assert chances == sorted(chances, reverse=True)
-    assert ask(client, match.state(), "tip", adviser="search").status_code == 400
 
 
 def test_the_record_replays_and_the_sheet_adds_up(client, send, reach):
@@ -179,8 +165,10 @@ def test_the_review_finds_a_blunder(send, reach):
     moves = [*(move for gesture in match.gestures for move in gesture), action_id(f"discard {card}")]
     record = MatchRecord.from_moves(match.game.rules, match.game.seed, moves)
     review = send("review", record)
-    (blunder,) = (mistake for mistake in review["mistakes"] if mistake["move"] == len(moves) - 1)
-    assert (blunder["played"]["verb"], blunder["better"]["verb"]) == ("discard", "lay")
+    starts = [number + 1 for number, step in enumerate(record.steps()) if step.before.view().phase == "draw"]
+    (blunder,) = (mistake for mistake in review["errors"] if mistake["move"] == max(starts))
+    assert [blunder[turn]["steps"][-1]["cards"] == [card] for turn in ("played", "better")] == [True, False]
+    assert blunder["reasons"] == [{"key": "goes_out"}]
     assert all(0 <= point["chance"] <= 1 for point in review["chances"])
 
 
@@ -224,7 +212,7 @@ def test_a_review_reports_its_progress_a_line_at_a_time(client, reach):
     lines = client.post("/api/review", data=record, content_type="application/octet-stream").text.splitlines()
     *progress, findings = map(json.loads, lines)
     assert [(line["done"], line["total"]) for line in progress] == [(n, len(progress)) for n in range(1, len(lines))]
-    assert progress and findings.keys() == {"chances", "mistakes", "seats", "error_rates"}
+    assert progress and findings.keys() == {"chances", "errors", "seats", "error_rates"}
 
 
 @pytest.mark.parametrize(

@@ -54,8 +54,9 @@ def test_the_page_the_command_and_python_give_the_same_advice(client, options, m
     assert printed["best"] == action_name(advice.action)
     assert {move["action"]: move["win_chance"] for move in printed["moves"]} == advice.values
     tip = client.post("/api/advice", json={"view": SEEN | more, "adviser": "champion"}).json
-    shown = [(move["chance"], move["close"]) for move in (tip["move"], *tip["others"])]
-    assert shown == [(move["win_chance"], move["close"]) for move in printed["moves"][:5]]
+    shown = [([move["action"] for move in turn["moves"]], turn["chance"]) for turn in tip["turns"]]
+    turns = [turn["actions"] for turn in printed["turns"][:5]]
+    assert shown == [(actions, round(advice.values[actions[0]], 3)) for actions in turns]
     assert f"advises: {', '.join(printed['turns'][0]['moves'])}\n" in advise(options).output
 
 

@@ -1,16 +1,14 @@
-"""Learning from a review: luck and play, reasons, trying again, and the error rate."""
-
-import re
-from pathlib import Path
+"""Learning from a review: errors and their grades, accuracy, trying again, and the error rate."""
 
 import pytest
 
-from rummy500.env import Rules, View, action_id
+from rummy500.agents import load_agent
+from rummy500.env import Game, Rules, action_id, action_name
 from rummy500.env.intents.search import Move
 from rummy500.eval import luck_and_skill
-from rummy500.play.language import Words
-from rummy500.play.match import reasons as reasons_module
-from rummy500.play.match.reasons import reasons
+from rummy500.play.match.judging import accuracy, grade
+from rummy500.play.match.match import Match
+from rummy500.play.match.turns import Turn
 
 
 @pytest.fixture
@@ -18,9 +16,39 @@ def finished(reach):
     return reach(lambda game: game.over, Rules.preset(target=1))
 
 
-def test_each_seat_has_the_luck_and_skill_of_the_public_function(send, finished):
+def test_each_seat_has_the_luck_of_the_public_function(send, finished):
     seats = send("review", finished.record())["seats"]
-    assert seats == [seat._asdict() for seat in luck_and_skill(finished.record())]
+    assert [seat["luck"] for seat in seats] == [seat.luck_points for seat in luck_and_skill(finished.record())]
+
+
+def test_every_error_is_listed_with_two_whole_turns_and_a_turn_has_one_at_most(send, reach):
+    careless = load_agent("random", 0)
+
+    def persons_random(view, action):
+        return careless.act(view) if view.seat == 0 else action
+
+    match = reach(lambda game: game.over, Rules.preset(target=100), moves=persons_random)
+    steps = list(match.record().steps())
+    review = send("review", match.record())
+    own, mellem = review["seats"]
+    assert 5 < len(review["errors"]) == own["errors"] <= own["turns"]
+    assert 0 <= own["accuracy"] < mellem["accuracy"] <= 100
+    draws = [number for number, step in enumerate(steps) if action_name(step.action).startswith("draw")]
+    turns = [max(draw for draw in draws if draw <= error["move"]) for error in review["errors"]]
+    assert turns == sorted(set(turns))
+    for error in review["errors"]:
+        view = steps[error["move"]].before.view()
+        played, better = (Turn(view, [Move(**move) for move in error[key]["moves"]]) for key in ("played", "better"))
+        assert played.moves == [(step.action, step.meld) for step in steps[error["move"] :][: len(played.moves)]]
+        assert view.seat == 0 and played.ending != better.ending and error["grade"] == grade(error["cost"])
+
+
+def test_grades_and_accuracy_follow_the_manual():
+    grades = [grade(loss) for loss in (0.0001, 0.019, 0.02, 0.049, 0.05, 1)]
+    assert grades == ["inaccuracy", "inaccuracy", "mistake", "mistake", "blunder", "blunder"]
+    assert [accuracy(lost, [0.5]) for lost in (0, 0.0001, 0.03, 0.06, 1)] == [100, 99, 50, 25, 0]
+    assert accuracy(0.03, [0.5, *[1.0] * 5]) < 55 < accuracy(0.03, [0.5, 0.5])
+    assert accuracy(0, []) is None
 
 
 def test_only_a_saved_matchs_review_counts_towards_the_error_rate_and_only_once(client, send, store, finished):
@@ -29,8 +57,8 @@ def test_only_a_saved_matchs_review_counts_towards_the_error_rate_and_only_once(
     for _ in range(2):
         review = send(f"matches/{finished.id}/review")
     own = review["seats"][0]
-    counted = [{"id": finished.id, "decisions": own["decisions"], "mistakes": own["mistakes"]}]
-    assert own["decisions"] and review["error_rates"] == client.get("/api/lobby").json["error_rates"] == counted
+    counted = [{"id": finished.id, "decisions": own["turns"], "mistakes": own["errors"]}]
+    assert own["turns"] and review["error_rates"] == client.get("/api/lobby").json["error_rates"] == counted
     assert store.recent() == listed
 
 
@@ -51,41 +79,42 @@ def test_trying_a_move_again_changes_neither_the_match_nor_the_wins(send, store,
     assert send(f"retry/{len(steps)}", finished.record())["error"] == "no_such_move"
 
 
-TABLE = {"melds": [{"cards": "4d *5d 6d", "owners": 1}]}
+GOING_OUT = "meld 5h 6h 7h, lay 8h high, meld kc kd ks, discard 2s"
+
+
+def moves_of(names):
+    return [Move(action_id(name)) for name in names.split(", ")]
 
 
 @pytest.mark.parametrize(
-    ("hand", "more", "played", "better", "expected"),
+    ("played", "tried", "verdict"),
     [
-        ("7d kc 2s", TABLE, "discard 7d", "discard kc", {"key": "fits_table"}),
-        ("5d kc 2s", TABLE, "discard 5d", "discard kc", {"key": "frees_joker"}),
-        ("joker kc 2s", {}, "discard *", "discard kc", {"key": "keeps_joker"}),
-        ("7h 8h 9h kc 2s", {}, "discard 7h", "discard kc", {"key": "breaks_meld"}),
-        ("7h 8h kc 2s", {}, "discard 7h", "discard 2s", {"key": "outs", "count": 2}),
-        ("qs 3h 8d", {"known": ["", "qc qd 5s"]}, "discard qs", "discard 3h", {"key": "known_cards"}),
-        ("kh ts 6d", {"pile": "qh"}, "discard kh", "discard ts", {"key": "sweetens_pile"}),
-        ("kh 3s 7d", {}, "discard kh", "discard 7d", {"key": "higher_card"}),
-        ("as 3h 8d", {}, "discard 3h", "discard as", {"key": "dead_points", "count": 10}),
-        ("7h 8h 9h kc", {}, "discard kc", "meld 7h 8h 9h", {"key": "empties_hand"}),
-        ("7h 8h 9h kc 2s", {}, "discard kc", "meld 7h 8h 9h", {"key": "scores", "count": 15}),
-        ("3c 4c kh 9s", {"phase": "draw"}, "draw stock", "draw top", {"key": "lays_more", "count": 15}),
-        ("7h 8h 9h kc", {"phase": "draw", "pile": "th"}, "draw stock", "draw top", {"key": "empties_hand"}),
-        ("3d 7c kh 9s", {"phase": "draw"}, "draw top", "draw stock", {"key": "nothing_to_lay"}),
+        ("discard kc", "meld kc kd ks, meld 6h 7h 8h, lay 5h low, discard 2s", "best"),
+        ("meld 5h 6h 7h, discard kc", "meld 5h 6h 7h, discard kc", "same"),
+        ("discard kc", "meld 5h 6h 7h, lay 8h high, discard 2s", "better"),
+        ("meld 5h 6h 7h, lay 8h high, discard 2s", "discard kc", "worse"),
+        ("discard kc", "discard ks", "no_better"),
     ],
 )
-def test_a_reason_is_a_fact_about_the_two_moves(hand, more, played, better, expected):
-    view = View.from_dict({"hand": hand, "pile": "2c", "hand_sizes": [len(hand.split()), 5], "phase": "play"} | more)
-    assert reasons(view, action_id(played), action_id(better))[0] == expected
-    assert expected not in reasons(view, action_id(better), action_id(played))
+def test_a_second_try_is_held_against_the_first(client, store, played, tried, verdict):
+    position = {"hands": ["5h 6h 7h 8h kc kd ks 2s", "3c"], "pile": "9c", "phase": "play"}
+    position |= {"melds": [{"cards": "9d td jd qd", "owners": 1}, {"cards": "4c 4d 4s", "owners": 1}]}
+    position |= {"opened": [False, True]}
+    match = Match(Rules(), "let", 0, position=Game.from_position(Rules(), position).position())
+    store.add(match)
+    turns = {"played": played, "better": GOING_OUT}
+    body = {key: [move._asdict() for move in moves_of(names)] for key, names in turns.items()}
+    assert client.post(f"/api/matches/{match.id}/verdict", json=body).json["error"] == "not_a_turn"
+    match.play(moves_of(tried))
+    store.update(match)
+    assert client.post(f"/api/matches/{match.id}/verdict", json=body).json["verdict"] == verdict
 
 
-@pytest.mark.parametrize("hand", ["kh", "7h 8h 9h kc"])
-def test_a_reason_counts_the_card_that_the_stock_will_give(hand):
-    sizes = [len(hand.split()), 5]
-    view = View.from_dict({"hand": hand, "pile": "2c 5s jd 3d 3s 3h", "hand_sizes": sizes, "phase": "draw"})
-    assert {"key": "empties_hand"} not in reasons(view, action_id("draw pile"), action_id("draw stock"))
-
-
-def test_every_reason_has_a_text():
-    keys = re.findall(r'"key": "(\w+)"', Path(reasons_module.__file__).read_text(encoding="utf-8"))
-    assert keys and all(Words("en")(f"why.{key}", count=2) for key in keys)
+def test_only_practice_can_be_removed_and_its_address_is_never_used_again(client, send, store, finished):
+    listed = store.recent(), store.statistics()
+    practice = send("retry/0", finished.record())
+    assert client.post(f"/api/matches/{finished.id}/remove", json={}).json["error"] == "not_practice"
+    assert client.post(f"/api/matches/{practice['id']}/remove", json={}).status_code == 200
+    assert (store.recent(), store.statistics()) == listed
+    assert send("retry/0", finished.record())["id"] > practice["id"]
+    assert client.get(f"/api/matches/{practice['id']}").status_code == 404

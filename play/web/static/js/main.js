@@ -77,7 +77,8 @@ const ACTIONS = {
   position: places.goToPosition,
   resume: ({ match }) => places.goToMatch(Number(match)),
   review: ({ match }) => places.goToReview(Number(match)),
-  practise: ({ move }) => places.goToRetry(Number(move)),
+  practise: ({ place }) => places.goToRetry(Number(place)),
+  remove: ({ match }) => places.removePractice(Number(match)).then(() => showMatches(places.goToRecord)),
   leave: places.goBackToMatch,
 };
 

@@ -1,12 +1,13 @@
 // What the table shows has an address, so that reloading, Back and links work: #match/3, #review/3 or #record.
 
 import * as api from "./base/api.js";
-import { complain } from "./dialogs/dialog.js";
+import { closeDialog, complain } from "./dialogs/dialog.js";
 import { showSetup } from "./dialogs/setup.js";
 import { offerFirstMatch } from "./match/controls.js";
 import * as game from "./match/game.js";
 import { showPositionForm } from "./position/advice.js";
-import { leaveReplay, openReplay, replayedFile } from "./review/replay.js";
+import { leaveReplay, openReplay, shownReview } from "./review/replay.js";
+import { retryTask } from "./review/retry.js";
 
 const RECORD = "#record";
 
@@ -27,10 +28,10 @@ function arrive(address) {
   else history.replaceState(null, "", address);
 }
 
-/** @param {MatchState} state */
-function showMatch(state) {
+/** @type {(state: MatchState, task?: Task) => void} */
+function showMatch(state, task) {
   leaveReplay();
-  game.open(state);
+  game.open(state, task);
   arrive(`#match/${state.id}`);
 }
 
@@ -67,16 +68,49 @@ export async function goToRecord(file) {
 let retrying = false; // A second tap must not start a second practice.
 
 /**
- * Practise from a move of the record that is being reviewed.
- * @param {number} move
+ * Try one of a review's errors again. The practice of the try before it, if any, is removed and gives up its address.
+ * @param {{file: Blob, errors: TurnError[]}} review
+ * @param {number} place
+ * @param {number} [earlier] That practice.
  */
-export async function goToRetry(move) {
-  const file = replayedFile();
-  if (!file || retrying) return;
+async function retry(review, place, earlier) {
+  if (retrying) return;
   retrying = true;
   const stillWanted = depart();
-  const state = await api.retry(file, move).finally(() => (retrying = false));
-  if (stillWanted()) showMatch(state);
+  const state = await api.retry(review.file, review.errors[place].move).finally(() => (retrying = false));
+  if (!stillWanted()) return discardPractice(state.id);
+  const goBack = () => {
+    depart();
+    game.leave();
+    closeDialog();
+    history.back();
+    return discardPractice(state.id);
+  };
+  if (earlier) history.replaceState(null, "", `#match/${state.id}`);
+  const { errors } = review;
+  showMatch(state, retryTask({ errors, place, goBack, goToError: (next) => retry(review, next, state.id) }));
+  if (earlier) await discardPractice(earlier);
+}
+
+/** @param {number} place Of the error, in the review that is shown. */
+export async function goToRetry(place) {
+  const review = shownReview();
+  if (review) await retry(review, place);
+}
+
+/** @param {number} id */
+async function discardPractice(id) {
+  await api.removePractice(id);
+  game.forget(id);
+}
+
+/**
+ * If the practice lies on the table, the match played before it takes its place.
+ * @param {number} id
+ */
+export async function removePractice(id) {
+  await discardPractice(id);
+  if (game.openMatch()?.state.id === id) await goHome();
 }
 
 export const goToSetup = () => showSetup(game.latestState(), showMatch);

@@ -13,6 +13,7 @@ interface Rules {
   pile_penalty: number;
   top_only: boolean;
   target: number;
+  max_rounds: number;
   [name: string]: RuleValue;
 }
 
@@ -50,6 +51,8 @@ interface Move {
   cards: Card[];
   source?: string;
   meld?: number;
+  /** In a turn's lay-off or swap, the meld before it. */
+  onto?: Card[];
 }
 
 interface LoggedMove extends Move {
@@ -83,6 +86,9 @@ interface MatchState {
   log: LoggedMove[];
   draws: string[];
   fits: Partial<Record<Card, number[]>>;
+  picked_up: Card[];
+  /** What is about to end the round or the match. */
+  warnings: { key: string; count?: number }[];
   can_undo: boolean;
   ended: EndedRound | null;
 }
@@ -104,19 +110,34 @@ interface Choices {
 
 // Tips and reviews: play/match/tips.py and review.py.
 
-interface AdvisedMove extends Move {
+/** The rest of a turn, until it ends or a card comes off the stock. `moves` are only sent back to the server. */
+interface Turn {
+  steps: Move[];
+  moves: object[];
+}
+
+interface Reason {
+  key: string;
+  cards?: Card[];
+  count?: number;
+  against?: number;
+}
+
+interface AdvisedTurn extends Turn {
   chance: number;
-  /** Too close to the best move to call. */
+  /** Within the tip's margin of the best turn. */
   close: boolean;
-  shape?: Card[];
+  /** What speaks for the best turn against this one. */
+  reasons: Reason[];
 }
 
 interface Tip {
   adviser: string;
-  move: AdvisedMove;
-  others: AdvisedMove[];
-  /** How many of the others rank above the move. */
-  place: number;
+  /** The best first. */
+  turns: AdvisedTurn[];
+  /** The place of the adviser's own turn. */
+  advised: number;
+  margin: number;
 }
 
 interface Frame {
@@ -141,26 +162,34 @@ interface Moment {
   chance: number;
 }
 
-interface Mistake extends Moment {
+interface TurnError extends Moment {
   cost: number;
-  played: Move;
-  better: Move;
-  reasons: { key: string; count?: number }[];
+  grade: string;
+  played: Turn;
+  better: Turn;
+  reasons: Reason[];
 }
 
-/** `luck` and `loss` are in chance of winning. */
+/** How a second try at a turn went. */
+interface Verdict {
+  verdict: string;
+  tried: Turn;
+  reasons: Reason[];
+}
+
+/** `luck` is in points. A seat that never had a choice has no `accuracy`. */
 interface SeatReview {
   luck: number;
-  loss: number;
-  decisions: number;
-  mistakes: number;
+  accuracy: number | null;
+  turns: number;
+  errors: number;
 }
 
 type ErrorCount = { id: number; decisions: number; mistakes: number };
 
 interface Review {
   chances: Moment[];
-  mistakes: Mistake[];
+  errors: TurnError[];
   seats: SeatReview[];
   /** Empty for a record from a file. */
   error_rates: ErrorCount[];
@@ -223,6 +252,7 @@ interface Stage {
   /** What the person's own order of this hand is remembered under. */
   handKey?: string;
   practice?: boolean;
+  pickedUp?: Card[];
 }
 
 /** A record, and the saved match that it is from, if any. */
@@ -239,6 +269,13 @@ interface OpenMatch {
   between: EndedRound | null;
   /** Why the computers cannot go on. */
   stuck: string | null;
+  task: Task | null;
+}
+
+/** What the person is to do in the first turn of a practice. The computers wait until it has been judged. */
+interface Task {
+  prompt: () => Child;
+  judge: (state: MatchState, stillShown: () => boolean) => Promise<void>;
 }
 
 /** False, null and undefined are left out, so that a child or an attribute can be written as `condition && value`. */

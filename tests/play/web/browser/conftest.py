@@ -13,6 +13,8 @@ import urllib.request
 import pytest
 from browsing import LAPTOP, READY
 
+from rummy500.env import Game, Rules
+from rummy500.play.match.match import Match
 from rummy500.play.match.store import Store
 
 PATIENCE_MS = 60_000
@@ -119,6 +121,21 @@ def at(reach, visit, shared_server):
 
     def open_at(wanted, rules=None, moves=None, opponent="let", **device):
         match = reach(wanted, rules, opponent, moves)
+        page = visit(shared_server, address=f"#match/{match.id}", **device)
+        page.wait_for_selector(READY)
+        return page, match
+
+    return open_at
+
+
+@pytest.fixture
+def placed(store, visit, shared_server):
+    """The page and the match, in practice from a given position."""
+
+    def open_at(position, rules=None, **device):
+        rules = rules or Rules()
+        match = Match(rules, "let", 0, position=Game.from_position(rules, {"pile": "9c"} | position).position())
+        store.add(match)
         page = visit(shared_server, address=f"#match/{match.id}", **device)
         page.wait_for_selector(READY)
         return page, match

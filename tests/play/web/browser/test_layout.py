@@ -54,27 +54,6 @@ def test_the_score_sheet_shows_its_result_its_header_and_whole_names(at, device,
     assert not hidden(page, "#seats .name")
 
 
-@DEVICES
-def test_a_tips_lines_are_short_name_their_meld_and_only_point(at, store, device):
-    def only_lay_offs_and_discards(game):
-        return len(game.view().hand) <= 3 and len(legal(game, r"lay \w.*")) == 1 and not legal(game, "swap.*")
-
-    page, match = at(only_lay_offs_and_discards, **device)
-    (lay_off,) = legal(match.game, r"lay \w.*")
-    meld = match.game.view().melds[lay_off["meld"]]["cards"]
-    press(page, "Tip")
-    line = page.locator("#tip .lines button", has_text="Lay off").filter(
-        has=page.locator(f'.chips:first-child [data-card="{lay_off["cards"][0]}"]')
-    )
-    expect(line.locator(".chip").last).to_have_attribute("data-card", meld[-1])
-    assert all(each.bounding_box()["height"] >= 44 for each in page.locator("#tip button").all())
-    line.click()
-    expect(page.locator("#melds .advised")).to_have_attribute("data-meld", str(lay_off["meld"]))
-    expect(page.locator('#hand [aria-pressed="true"]')).to_have_attribute("data-card", lay_off["cards"][0])
-    assert not hidden(page, '#melds .advised, #hand [aria-pressed="true"]', across=0.2)
-    assert store.load(match.id).revision == 0
-
-
 def test_a_tip_about_a_long_pile_is_no_wall_of_cards(at):
     def long_pile(game):
         return len(game.view().pile) >= 20 and legal(game, "draw pile")
@@ -82,4 +61,4 @@ def test_a_tip_about_a_long_pile_is_no_wall_of_cards(at):
     page, match = at(long_pile, Rules.preset(decks=2, hand_size=24), hoarding, **PHONE)
     press(page, "Tip")
     line = page.locator("#tip .lines button", has_text=f"({len(match.game.view().pile)} cards)")
-    expect(line.locator(".chip")).to_have_count(2)
+    expect(line.locator(".step").first.locator(".chip")).to_have_count(2)

@@ -136,40 +136,6 @@ def test_25_cards_fit_on_the_screen(at, device):
     assert page.locator("#hand .card").first.bounding_box()["width"] > boxes[0]["width"]
 
 
-def test_a_tip_selects_its_cards_and_can_be_played(at):
-    page, match = at(lambda game: game.view().phase == "play")
-    advised = action_name(load_agent("champion").advise(match.game.view()).action).split()[1]
-    press(page, "Tip")
-    expect(page.locator("#tip .lines b")).to_have_text([re.compile(r"\d%")] * 5)
-    expect(page.locator('#hand [aria-pressed="true"]')).to_have_attribute("data-card", advised)
-    page.get_by_role("button", name="Play it").click()
-    expect(page.locator(f'#log .seat-0 [data-card="{advised}"]').first).to_be_visible()
-
-
-def test_a_tips_order_and_figures_agree_where_the_champion_overrules_svaer(at):
-    champion = load_agent("champion")
-    svaer = load_agent("svaer", 0)
-
-    def overruled(game):
-        if not 2 <= len(legal(game, "discard.*")) == len(game.legal_actions()) <= 5:
-            return False
-        view = game.view()
-        advice = champion.advise(view)
-        svaers = {svaer.act(view) for _ in range(1000)}  # Its choice has some chance in it.
-        return not any(map(advice.is_close, svaers)) and sum(map(advice.is_close, advice.values)) > 1
-
-    page, _ = at(overruled)
-    page.get_by_role("button", name="Menu").click()
-    page.get_by_label("Hard").check()
-    page.keyboard.press("Escape")
-    press(page, "Tip")
-    expect(page.locator('#tip [aria-pressed="true"]:not(.best)')).to_contain_text("Hard plays this")
-    expect(page.locator("#tip .legend")).to_contain_text(re.compile("The champion's estimate.*≈ about as good"))
-    figures = page.locator("#tip .lines b").all_inner_texts()
-    chances = [float(figure.strip("≈ %")) for figure in figures]
-    assert chances == sorted(chances, reverse=True) and any("≈" in figure for figure in figures[1:])
-
-
 def test_refusals_are_explained_in_each_language(at):
     page, _ = at(lambda game: True, locale="da-DK")
     press(page, "Tag bunken")

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from browsing import INDEX, PHONE, cards_in, choose, hand_card, legal, press, settled, spot, touch
+from browsing import INDEX, PHONE, SIDEWAYS, cards_in, choose, hand_card, legal, open_menu, press, settled, spot, touch
 from playwright.sync_api import expect
 
 from rummy500.env import Rules, action_id
@@ -122,3 +122,55 @@ def test_a_slip_is_a_tap_and_an_arranged_hand_is_kept(at):
     page.reload()
     settled(page, 1)
     assert cards_in(page, "#hand")[:-1] == arranged
+
+
+def test_a_finger_that_slips_onto_the_pile_discards_nothing(placed, store):
+    page, match = placed({"hands": ["2h 5h 8h jh 3s 6s 9s qs", "3c"], "phase": "play"}, **SIDEWAYS)
+    pile = page.locator("#pile").bounding_box()
+    for place, sideways, up in [(3, 0, 34), (4, 10, 44), (5, -120, 34)]:
+        box = page.locator("#hand .card").nth(place).bounding_box()
+        start = {"x": box["x"] + 10, "y": box["y"] + 3}
+        end = {"x": start["x"] + sideways, "y": start["y"] - up}
+        assert 0 < end["x"] - pile["x"] < pile["width"] and 0 < end["y"] - pile["y"] < pile["height"]
+        touch(page, start, end)
+    expect(page.locator(SELECTED)).to_have_count(2)
+    assert store.load(match.id).revision == 0
+    touch(page, spot(page.locator("#hand .card").last), spot(page.locator("#pile")))
+    expect(page.locator("#log .seat-0")).to_contain_text("discarded")
+
+
+def test_each_quick_tap_on_undo_takes_a_step_back_and_the_marks_follow(placed):
+    page, _ = placed({"hands": ["5h 6h 7h kc kd 2s 4d", "3c"], "pile": "9c ks"}, **PHONE)
+    press(page, "Take pile")
+    for revision, cards in enumerate([["5H", "6H", "7H"], ["KC", "KD", "KS"]], 1):
+        settled(page, revision)
+        choose(page, cards)
+        page.keyboard.press("m")
+    settled(page, 3)
+    assert page.eval_on_selector_all(".fresh", "cards => cards.map(card => card.dataset.card)") == ["9C"]
+    held = []
+    page.route("**/undo", lambda route: held.append(route), times=1)
+    for _ in range(2):
+        page.touchscreen.tap(**spot(page.locator('[data-act="undo"]')))
+    page.wait_for_selector('#table[aria-busy="true"]')
+    held[0].continue_()
+    settled(page, 5)
+    assert sorted(page.eval_on_selector_all(".fresh", "cards => cards.map(card => card.dataset.card)")) == ["9C", "KS"]
+    page.touchscreen.tap(**spot(page.locator('[data-act="undo"]')))
+    settled(page, 6)
+    expect(page.locator(".fresh")).to_have_count(0)
+
+
+def test_a_target_with_a_thousands_separator_is_read_as_people_mean_it(at):
+    page, _ = at(lambda game: True)
+    for typed, target in [("1.000", 1000), ("2,500", 2500), (" 10 000", 10000), ("1.5", None), ("1e3", None)]:
+        page.keyboard.press("Escape")
+        open_menu(page, "setup")
+        field = page.get_by_label("Points to win")
+        page.eval_on_selector("details", "rules => rules.open = true")
+        field.fill(typed)
+        field.press("Enter")
+        if target:
+            expect(page.locator("#round")).to_have_text(f"Round 1 · to {target}")
+        else:
+            expect(page.locator(".problem")).to_contain_text("must be a whole number")

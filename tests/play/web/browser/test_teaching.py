@@ -1,11 +1,11 @@
-"""Advice on a position of one's own, and learning from a review."""
+"""Advice on a position of one's own."""
 
 import pytest
 from browsing import PHONE, READY, cards_in, open_menu
 from playwright.sync_api import expect
 
 from rummy500.agents import load_agent
-from rummy500.env import Rules, View
+from rummy500.env import View
 
 pytestmark = pytest.mark.slow
 
@@ -34,30 +34,10 @@ def test_a_tapped_position_gets_pythons_advice_and_can_be_played_on(at):
     melds = [{"cards": "4d *5d 6d", "owners": 1}]
     view = View.from_dict({"hand": "7h 8h kc joker", "pile": "9h", "hand_sizes": [4, 5], "melds": melds})
     chances = sorted(load_agent("champion").advise(view).values.values(), reverse=True)
-    expect(page.locator(".advice b")).to_contain_text([f"{chance:.1%}" for chance in chances])
+    expect(page.locator(".advice b")).to_contain_text([f"{round(chance, 3):.1%}" for chance in chances])
     page.get_by_role("button", name="Play on").click()
     expect(page.locator("#round")).to_contain_text("Practice")
     page.reload()
     page.wait_for_selector(READY)
     assert sorted(cards_in(page, "#hand")) == sorted(view.hand)
     assert cards_in(page, "#melds") == view.melds[0]["cards"]
-
-
-def test_a_review_explains_an_error_and_lets_it_be_tried_again(at, store):
-    def first_legal(view, action):
-        return view.legal_actions()[0] if view.seat == 0 else action
-
-    page, match = at(lambda game: game.over, Rules.preset(target=1), first_legal)
-    wins = store.statistics()
-    page.get_by_role("button", name="Review").click()
-    expect(page.locator(".luck tbody th")).to_have_text(["You", "Easy"])
-    expect(page.locator(".mistakes .why").first).to_contain_text(".")
-    expect(page.locator("#review .rates small").last).to_have_text(str(match.id))
-    again = page.get_by_role("button", name="Try this move again").first
-    before = list(match.record().steps())[int(again.get_attribute("data-move"))].before
-    again.click()
-    expect(page.locator("#round")).to_contain_text("Practice")
-    assert sorted(cards_in(page, "#hand")) == sorted(before.view().hand)
-    assert (store.load(match.id).state(), store.statistics()) == (match.state(), wins)
-    page.go_back()
-    expect(page.locator(".luck")).to_be_visible()

@@ -65,7 +65,7 @@ export const lobby = (pages = 1) => ask(`lobby?pages=${pages}`);
 /** @type {(rules: Rules, opponent: string) => Promise<MatchState>} */
 export const start = (rules, opponent) => post("matches", { rules, opponent });
 
-/** @type {(view: object) => Promise<Tip & {melds: Meld[]}>} */
+/** @type {(view: object) => Promise<Tip>} */
 export const advise = (view) => post("advice", { view, adviser: settings.adviser });
 
 /** @type {(view: object, opponent: string) => Promise<MatchState>} */
@@ -76,6 +76,16 @@ export const match = (id) => ask(`matches/${id}`);
 
 /** @type {(state: MatchState, move: MoveRequest) => Promise<MatchState | Choices>} */
 export const play = (state, move) => postTo(state, "play", move);
+
+/** @type {(state: MatchState, turn: Turn) => Promise<MatchState>} */
+export const playTurn = (state, { moves }) => postTo(state, "turn", { moves });
+
+/** @type {(state: MatchState, error: TurnError) => Promise<Verdict>} */
+export const verdict = (state, { played, better }) =>
+  postTo(state, "verdict", { played: played.moves, better: better.moves });
+
+/** @type {(id: number) => Promise<unknown>} */
+export const removePractice = (id) => post(`matches/${id}/remove`, {});
 
 /** @type {(state: MatchState) => Promise<MatchState>} */
 export const undo = (state) => postTo(state, "undo");

@@ -97,7 +97,7 @@ export function refresh(node, items, make) {
     return child;
   });
   keepingFocus(node, () => {
-    for (const child of old.values()) if (!children.includes(child)) child.remove();
+    for (const child of [...node.children]) if (!children.includes(child)) child.remove();
     for (const [place, child] of children.entries()) {
       if (node.children[place] !== child) node.insertBefore(child, node.children.item(place));
     }

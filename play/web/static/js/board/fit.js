@@ -1,6 +1,7 @@
 // Sizes that depend on how many cards there are.
 
 import { $, all, find } from "../base/dom.js";
+import { t } from "../base/words.js";
 
 const FULL_FACE_WIDTH = 92; // As in cards.css.
 const SMALLEST_MELD_CARD = 30;
@@ -52,11 +53,40 @@ function fitCards() {
   fitMelds();
 }
 
-/** If the melds find no room, all cards are cut down to their upper part. Only after that do the melds scroll. */
+/**
+ * Leave out the known cards that a seat's box has no room for, behind a button that says how many they are.
+ * @param {HTMLElement} box
+ */
+function foldKnownCards(box) {
+  const more = /** @type {HTMLElement} */ (box.lastElementChild);
+  const chips = [...box.querySelectorAll(".chip")];
+  for (let count = 1; overflows(box) && count <= chips.length; count++) {
+    chips[chips.length - count].classList.add("left-out");
+    more.hidden = false;
+    more.textContent = `+${count}`;
+    more.ariaLabel = t("known.more", { count });
+  }
+}
+
+function unfoldKnownCards() {
+  for (const chip of all("#seats .left-out")) chip.classList.remove("left-out");
+  for (const more of all("#seats .more")) more.hidden = true;
+}
+
+/**
+ * If the melds find no room, all cards are cut down to their upper part, and next the known cards are folded away.
+ * Only after that do the melds scroll.
+ */
 export function fitBoard() {
-  $("#table").classList.remove("tight");
+  const isFull = () => all("#melds:not(:empty), #table, body").some(overflows);
+  $("#table").classList.remove("tight", "folded");
+  unfoldKnownCards();
   fitCards();
-  if (!all("#melds:not(:empty), #table, body").some(overflows)) return;
+  if (!isFull()) return;
   $("#table").classList.add("tight");
+  fitCards();
+  if (!isFull()) return;
+  $("#table").classList.add("folded");
+  all("#seats .shown").forEach(foldKnownCards);
   fitCards();
 }

@@ -85,16 +85,21 @@ export function drawHand(cards, key) {
   const claimants = [...held().filter((node) => !isSelected(node)), ...selectedElements()];
   const staying = claimants.filter((node) => takeOut(missing, cardOf(node)));
   const added = missing.map((card) => cardElement(card, "button", { "aria-pressed": "false" }));
-  if (staying.length && added.length) {
-    for (const node of [...staying, ...added]) node.classList.toggle("fresh", added.includes(node));
-  }
   const nodes = [...held().filter((node) => staying.includes(node)), ...added];
   if (settings.sort !== "own") arrange(sorted(nodes));
   else arrange(staying.length ? nodes : asArranged(nodes));
 }
 
 export const clearHand = () => $("#hand").replaceChildren();
-export const forgetFresh = () => held().forEach((node) => node.classList.remove("fresh"));
+
+/**
+ * Of two copies, the later one in the hand is marked.
+ * @param {Card[]} cards
+ */
+export function markPickedUp(cards) {
+  const unmarked = [...cards];
+  for (const node of held().reverse()) node.classList.toggle("fresh", takeOut(unmarked, cardOf(node)));
+}
 
 /** @param {HTMLElement} node */
 export function toggle(node) {

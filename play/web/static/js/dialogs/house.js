@@ -1,10 +1,11 @@
 // The house rules in the form for a new match: a row for each rule that the server declares.
 
 import { el, fill, find } from "../base/dom.js";
+import { numberInput } from "../base/numbers.js";
 import { ruleValue, t } from "../base/words.js";
 
 /** @type {(rule: HouseRule, value: RuleValue, onChange: (value: RuleValue) => void) => HTMLElement} */
-function ruleInput({ name, kind, low, high, choices }, value, onChange) {
+function ruleInput({ name, kind, choices }, value, onChange) {
   const common = { id: `rule-${name}`, name, "data-key": name };
   if (kind === "switch") {
     const box = el("input", { ...common, type: "checkbox", checked: value === true });
@@ -19,9 +20,7 @@ function ruleInput({ name, kind, low, high, choices }, value, onChange) {
     menu.addEventListener("change", () => onChange(menu.value));
     return menu;
   }
-  const field = el("input", { ...common, type: "number", value, min: low, max: high });
-  field.addEventListener("input", () => onChange(field.value === "" ? "" : field.valueAsNumber));
-  return field;
+  return numberInput({ ...common, value }, onChange);
 }
 
 /** The person's changes outlast a change of preset. Each is marked, and can be reset. */

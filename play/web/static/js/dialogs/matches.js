@@ -53,6 +53,7 @@ function matchLine(match) {
       el("small", {}, `${t(match.practice ? "practice.number" : "stats.number", { number: match.id })} · ${when}`),
       el("small", {}, rulesText(match)),
     ),
+    Boolean(match.practice) && el("button", { "data-act": "remove", "data-match": match.id }, t("practice.remove")),
     el("button", { "data-act": act, "data-match": match.id }, t(act)),
   );
 }

@@ -1,11 +1,12 @@
 // The line that says what to do, the buttons under the hand, and the marks on what can be tapped.
 
-import { $, all, el, fill, icon } from "../base/dom.js";
+import { $, all, el, fill, icon, refresh } from "../base/dom.js";
 import { t } from "../base/words.js";
 import { chips } from "../board/cards.js";
 import { selected } from "../board/hand.js";
 import { madeText } from "../board/phrases.js";
 import { outcome } from "./sheet.js";
+import { followSelection } from "./tip.js";
 
 const SMALLEST_MELD = 3;
 
@@ -22,11 +23,11 @@ const personsTurn = ({ between, state }) => !between && state.scene.player === 0
 
 /**
  * A `dim` button can still be pressed, so that the table can say why the move is not allowed.
- * @param {string} act
- * @param {string} label
- * @param {{dim?: boolean, kind?: string, source?: string, symbol?: string}} options
+ * @typedef {{act: string, label: string, dim?: boolean, kind?: string, source?: string, symbol?: string}} Button
  */
-function button(act, label, { dim = false, kind = "main", source, symbol } = {}) {
+
+/** @param {Button} button */
+function buttonElement({ act, label, dim = false, kind = "main", source, symbol }) {
   return el(
     "button",
     { class: dim ? `${kind} dim` : kind, "data-act": act, "data-source": source, "data-key": source ?? act },
@@ -39,31 +40,31 @@ function button(act, label, { dim = false, kind = "main", source, symbol } = {})
 function drawButtons({ rules, draws, scene }) {
   return SOURCES[rules.top_only ? "top" : rules.pile_draw].map((source) => {
     const label = source === "stock" && !scene.stock ? t("end.yes") : t(`button.${source}`);
-    return button("draw", label, { source, dim: !draws.includes(source) });
+    return { act: "draw", label, source, dim: !draws.includes(source) };
   });
 }
 
 /** @param {number} count Of the selected cards. */
 function playButtons(count) {
   return [
-    button("meld", t("button.meld"), { dim: count < SMALLEST_MELD }),
-    button("discard", t("button.discard"), { dim: count !== 1 }),
+    { act: "meld", label: t("button.meld"), dim: count < SMALLEST_MELD },
+    { act: "discard", label: t("button.discard"), dim: count !== 1 },
   ];
 }
 
-/** @param {OpenMatch} match */
+/** @type {(match: OpenMatch) => Button[]} */
 function buttons(match) {
   const { state, between, stuck } = match;
-  if (stuck) return button("retry", t("button.retry"));
+  if (stuck) return [{ act: "retry", label: t("button.retry") }];
   if (between) {
-    const onwards = state.over ? button("setup", t("new_match")) : button("next", t("sheet.next"));
-    return [button("sheet", t("button.sheet"), { kind: "plain" }), onwards];
+    const onwards = state.over ? { act: "setup", label: t("new_match") } : { act: "next", label: t("sheet.next") };
+    return [{ act: "sheet", label: t("button.sheet"), kind: "plain" }, onwards];
   }
   const mine = personsTurn(match);
   return [
-    button("undo", t("button.undo"), { dim: !state.can_undo, kind: "side", symbol: "undo" }),
-    mine && state.scene.phase === "draw" ? drawButtons(state) : playButtons(mine ? selected().length : 0),
-    button("tip", t("button.tip"), { dim: !mine, kind: "side", symbol: "tip" }),
+    { act: "undo", label: t("button.undo"), dim: !state.can_undo, kind: "side", symbol: "undo" },
+    ...(mine && state.scene.phase === "draw" ? drawButtons(state) : playButtons(mine ? selected().length : 0)),
+    { act: "tip", label: t("button.tip"), dim: !mine, kind: "side", symbol: "tip" },
   ];
 }
 
@@ -82,9 +83,16 @@ function prompt(match) {
   const { state, names, between, stuck } = match;
   if (stuck) return stuck;
   if (between) return outcome(match, between);
+  if (match.task) return [match.task.prompt(), state.scene.duty && instruction(state)];
   if (personsTurn(match)) return instruction(state);
   const last = state.log.at(-1);
   return last?.seat ? madeText(last, names[last.seat]) : t("prompt.thinking", { name: names[state.scene.player] });
+}
+
+/** @param {OpenMatch} match */
+function warnings({ state, between }) {
+  if (between) return null;
+  return state.warnings.map(({ key, count = 0 }) => el("b", { class: "warning" }, t(`warning.${key}`, { count }), " "));
 }
 
 /**
@@ -97,7 +105,7 @@ export function markMelds({ fits }, cards) {
   for (const meld of all("#melds .meld")) meld.classList.toggle("inviting", takers.includes(Number(meld.dataset.meld)));
 }
 
-export const offerFirstMatch = () => fill($("#controls"), button("setup", t("new_match")));
+export const offerFirstMatch = () => fill($("#controls"), buttonElement({ act: "setup", label: t("new_match") }));
 
 /** @param {OpenMatch} match */
 export function drawControls(match) {
@@ -105,8 +113,9 @@ export function drawControls(match) {
   const mine = personsTurn(match);
   const turn = mine ? state.scene.phase : "computer";
   document.body.dataset.turn = between ? "between" : turn;
-  fill($("#prompt"), prompt(match));
-  fill($("#controls"), buttons(match));
+  fill($("#prompt"), warnings(match), prompt(match));
+  refresh($("#controls"), buttons(match), buttonElement); // A button that is replaced loses a press in progress.
+  followSelection();
   markMelds(state, mine ? selected() : []);
   for (const node of all("#supply [data-source]")) {
     node.classList.toggle("offered", mine && state.draws.includes(node.dataset.source ?? ""));

@@ -8,6 +8,7 @@ import { openMatch, play, redrawControls } from "./game.js";
 import { selectCard } from "./moves.js";
 
 const SLIP_PIXELS = 24; // A finger that has moved less than this has only tapped.
+const LEAST_RISE_PIXELS = 48; // The pile can lie right above the hand, so a card must rise this far to be played.
 const CLICK_DELAY_MS = 500; // The longest that a browser's click comes after its release.
 
 /** @type {{node: HTMLElement, x: number, y: number} | null} */
@@ -17,7 +18,13 @@ let lifted = null;
 let releasedAt = -Infinity;
 
 /** @param {PointerEvent} event */
-const targetAt = ({ x, y }) => closest(document.elementFromPoint(x, y), "#melds .meld, #pile, #hand .card, #melds");
+function targetAt({ x, y }) {
+  const hasRisen = pressed && pressed.y - y >= LEAST_RISE_PIXELS;
+  return closest(
+    document.elementFromPoint(x, y),
+    hasRisen ? "#melds .meld, #pile, #hand .card, #melds" : "#hand .card",
+  );
+}
 
 /** @param {PointerEvent} event */
 function press(event) {
@@ -73,8 +80,11 @@ function drop(nodes, target) {
 function release(event) {
   if (!pressed || !event.isPrimary) return;
   releasedAt = event.timeStamp;
-  if (lifted) drop(lifted.nodes, targetAt(event));
-  else selectCard(pressed.node);
+  const target = targetAt(event);
+  const isNear = Math.hypot(event.x - pressed.x, event.y - pressed.y) < LEAST_RISE_PIXELS;
+  const slipped = isNear && (!target || target === pressed.node);
+  if (!lifted || slipped) selectCard(pressed.node);
+  else drop(lifted.nodes, target);
   stop();
 }
 

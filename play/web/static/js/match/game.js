@@ -5,7 +5,7 @@ import { $, sleep } from "../base/dom.js";
 import { pause } from "../base/settings.js";
 import { seatNames, t } from "../base/words.js";
 import { drawBoard } from "../board/board.js";
-import { clearHand, forgetFresh, select } from "../board/hand.js";
+import { clearHand, select } from "../board/hand.js";
 import { animated } from "../board/motion.js";
 import { announce, drawPanel } from "../board/panel.js";
 import {
@@ -27,7 +27,8 @@ let match = null;
 let latest;
 /** @type {number | null} Undo can return to the start of a round, which must not bring the last sheet back. */
 let roundBegun = null;
-let busy = false;
+/** @type {Promise<void> | null} The request that is on its way. */
+let pending = null;
 
 export const openMatch = () => match;
 export const latestState = () => latest;
@@ -58,10 +59,11 @@ async function offerSheet(state, delay) {
 
 export function redraw() {
   if (!match) return;
-  const { id, revision, rules, rounds, practice } = match.state;
+  const { id, revision, rules, rounds, practice, picked_up: pickedUp } = match.state;
   const { scene, log } = match.between ?? match.state;
   match.names = namesIn(match.state); // The language may have changed.
-  const stage = { scene, log, rules, rounds, practice, names: match.names, handKey: `${id}/${scene.round}` };
+  const handKey = `${id}/${scene.round}`;
+  const stage = { scene, log, rules, rounds, practice, pickedUp, handKey, names: match.names };
   drawControls(match); // First, since the room for the melds depends on it.
   drawBoard(stage);
   drawPanel(stage);
@@ -70,18 +72,32 @@ export function redraw() {
 }
 
 /** @param {MatchState} state */
-function show(state, { moved = false, still = false } = {}) {
+function show(state, { moved = false, still = false, task = match?.task ?? null } = {}) {
   const between = roundBegun === state.rounds.length ? null : state.ended;
   const event = moved ? (between ?? state).log.at(-1) : null;
+  const turnIsOver = between || state.scene.player !== 0 || event?.verb === "stock";
   latest = state;
-  match = { state, names: namesIn(state), between, stuck: null };
+  match = { state, names: namesIn(state), between, stuck: null, task: turnIsOver ? null : task };
   if (!between) roundBegun = state.rounds.length;
   hideTip();
   if (still) redraw();
   else animated(redraw, event);
   if (event) announce(event, match.names);
-  if (between) offerSheet(state, moved ? pause() : 0);
-  else letComputerMove(match);
+  if (task && turnIsOver && moved) judgeThenGoOn(match, task);
+  else goOn(match, moved ? pause() : 0);
+}
+
+/** @type {(current: OpenMatch, sheetDelay: number) => void} */
+function goOn(current, sheetDelay) {
+  if (current.between) offerSheet(current.state, sheetDelay);
+  else letComputerMove(current);
+}
+
+/** @type {(current: OpenMatch, task: Task) => Promise<void>} */
+async function judgeThenGoOn(current, task) {
+  const { state } = current;
+  await task.judge(state, () => match?.state.id === state.id).catch(complain);
+  if (isShown(state)) goOn(current, 0);
 }
 
 /** @param {OpenMatch} current */
@@ -113,24 +129,32 @@ function stateToMoveIn() {
  * One request at a time, so that a second press while it is on its way does nothing.
  * @template Answer
  * @param {(state: MatchState) => Promise<Answer>} request
- * @param {(answer: Answer, state: MatchState) => void} onAnswer
+ * @param {(answer: Answer) => void} onAnswer
  */
-async function ask(request, onAnswer) {
-  const state = !busy && stateToMoveIn();
+function ask(request, onAnswer) {
+  const state = !pending && stateToMoveIn();
   if (!state) return;
-  busy = true;
   $("#table").ariaBusy = "true";
   clearNotice();
-  try {
-    const answer = await request(state);
-    if (isShown(state)) onAnswer(answer, state);
-  } catch (error) {
-    complain(error);
-    if (isStale(error)) await reload();
-  } finally {
-    busy = false;
-    $("#table").ariaBusy = "false";
-  }
+  pending = request(state)
+    .then((answer) => {
+      if (isShown(state)) onAnswer(answer);
+    })
+    .catch(async (error) => {
+      complain(error);
+      if (isStale(error)) await reload();
+    })
+    .finally(() => {
+      pending = null;
+      $("#table").ariaBusy = "false";
+    });
+}
+
+/** @param {MatchState} state */
+function showOwnMove(state) {
+  show(state, { moved: true });
+  select([]);
+  redrawControls();
 }
 
 /** @param {MoveRequest} move */
@@ -142,10 +166,7 @@ function send(move) {
         const { choices, melds } = answer;
         return askShape(choices, (index) => send({ ...move, shape: choices[index], meld: melds[index] }));
       }
-      show(answer, { moved: true });
-      if (move.verb === "discard") forgetFresh();
-      select([]);
-      redrawControls();
+      showOwnMove(answer);
     },
   );
 }
@@ -162,8 +183,21 @@ export function play(move) {
   else send(move);
 }
 
-export const undo = () => ask(api.undo, (state) => show(state));
-export const tip = () => ask(api.tip, (answer, state) => showTip(answer, state.scene, play, redrawControls));
+/** @param {Turn} turn */
+function playTurn(turn) {
+  const sendTurn = () => ask((state) => api.playTurn(state, turn), showOwnMove);
+  if (turn.steps[0].verb === "pass") askToEndRound(t("end.empty_stock"), sendTurn);
+  else sendTurn();
+}
+
+/** Each press takes back a step, so one that comes early waits for its turn. */
+export async function undo() {
+  const id = match?.state.id;
+  while (pending) await pending;
+  if (match?.state.id === id) ask(api.undo, (state) => show(state));
+}
+
+export const tip = () => ask(api.tip, (answer) => showTip(answer, playTurn, redrawControls));
 
 export function nextRound() {
   closeDialog();
@@ -175,17 +209,25 @@ export function nextRound() {
   letComputerMove(match);
 }
 
-/** @param {MatchState} state */
-export function open(state) {
+/** @type {(state: MatchState, task?: Task | null) => void} */
+export function open(state, task = null) {
   closeDialog();
   clearHand();
   roundBegun = null;
-  show(state, { still: state.revision > 0 }); // A new match is dealt; a saved one already lies there.
+  show(state, { still: state.revision > 0, task }); // A new match is dealt; a saved one already lies there.
 }
 
 export function leave() {
   match = null;
   hideTip();
+}
+
+/**
+ * Once a match has been removed, nothing may lead back to it.
+ * @param {number} id
+ */
+export function forget(id) {
+  if (latest?.id === id) latest = undefined;
 }
 
 export async function reload() {

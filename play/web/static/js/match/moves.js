@@ -8,7 +8,8 @@ import { openMatch, play, redrawControls } from "./game.js";
 
 const DOUBLE_TAP_MS = 500;
 const DOUBLE_TAP_PIXELS = 30;
-const MAKES_A_MOVE = "#controls [data-act], #supply, #melds, #tip .main, .choices, dialog footer";
+const MAKES_A_MOVE = "#controls [data-act], #supply, #melds, #tip .main, .choices, .saved, dialog footer";
+const MAY_BE_REPEATED = '[data-act="undo"], .keys button';
 
 /** @param {string} source */
 export const draw = (source) => play({ verb: "draw", source });
@@ -58,8 +59,9 @@ export function ignoreSecondTaps() {
     if (event.detail === 0) return; // From the keyboard.
     const soon = previous && event.timeStamp - previous.timeStamp < DOUBLE_TAP_MS;
     const near = previous && Math.hypot(event.x - previous.x, event.y - previous.y) < DOUBLE_TAP_PIXELS;
+    const repeats = [previous, event].every((each) => closest(each?.target ?? null, MAY_BE_REPEATED));
     previous = event;
-    if ((event.detail > 1 || (soon && near)) && closest(event.target, MAKES_A_MOVE)) {
+    if (!repeats && (event.detail > 1 || (soon && near)) && closest(event.target, MAKES_A_MOVE)) {
       event.stopPropagation();
       event.preventDefault();
     }

@@ -5,7 +5,7 @@ import { el, fill, find } from "../base/dom.js";
 import { opponentName, t } from "../base/words.js";
 import { clearNotice, complain, notice, showDialog } from "../dialogs/dialog.js";
 import { matchFields } from "../dialogs/setup.js";
-import { ranked, tipLegend, tipLine } from "../match/tip.js";
+import { tipLegend, tipLine, tipReason } from "../match/tip.js";
 import { EnteredPosition } from "./entered.js";
 import { cardKeys, positionFields } from "./fields.js";
 
@@ -21,7 +21,7 @@ async function showAdvice({ opponent, rules }, onStart) {
   if (!position.hand.cards.length) return notice(t("own.no_hand"));
   const view = position.toView(rules);
   const tip = await api.advise(view);
-  const lines = ranked(tip).map((option) => el("li", {}, tipLine(tip, option, tip.melds)));
+  const lines = tip.turns.map((_, place) => el("li", {}, tipLine(tip, place)));
   const playOn = el("button", { class: "main" }, t("own.play_on"));
   playOn.addEventListener("click", async () => {
     playOn.disabled = true;
@@ -32,7 +32,7 @@ async function showAdvice({ opponent, rules }, onStart) {
   showDialog(
     "advice",
     t("tip.from", { name: opponentName(tip.adviser) }),
-    [el("ol", { class: "advice" }, lines), tipLegend(tip), about],
+    [el("ol", { class: "advice" }, lines), el("p", { class: "why" }, tipReason(tip, 0)), tipLegend(tip), about],
     [el("button", { "data-act": "position", autofocus: true }, t("own.change")), playOn],
   );
 }

@@ -1,13 +1,14 @@
-// The plot of the chance of winning through a match, with a numbered dot for each mistake.
+// The plot of the chance of winning through a match, with a dot for each error.
 
-import { svg } from "../base/dom.js";
+import { el, svg } from "../base/dom.js";
 import { percent, t } from "../base/words.js";
 
 const WIDTH = 300;
 const HEIGHT = 140;
 const PLOT = { left: 36, right: 290, top: 10, bottom: 120 };
 const MOST_ROUND_LABELS = 10;
-const DOT_RADIUS = 7;
+/** @type {Record<string, number>} For each grade, so that the colour is not the only clue. */
+const DOT_RADII = { inaccuracy: 2.5, mistake: 4, blunder: 5.5 };
 const DOT_REACH = 18; // A tap this near a dot is meant for it.
 
 /** @type {(move: number, moves: number) => number} */
@@ -41,12 +42,12 @@ function axes(chances, moves) {
  * @param {number} moves
  * @param {DOMPoint} point
  */
-function moveAt({ chances, mistakes }, moves, { x, y }) {
+function moveAt({ chances, errors }, moves, { x, y }) {
   /** @param {Moment} moment */
   const across = ({ move }) => Math.abs(xOf(move, moves) - x);
   /** @param {Moment} moment */
   const distance = (moment) => Math.hypot(across(moment), yOf(moment.chance) - y);
-  const [dot] = mistakes.filter((each) => distance(each) <= DOT_REACH).sort((a, b) => distance(a) - distance(b));
+  const [dot] = errors.filter((each) => distance(each) <= DOT_REACH).sort((a, b) => distance(a) - distance(b));
   const [nearest] = [...chances].sort((a, b) => across(a) - across(b));
   return (dot ?? nearest)?.move ?? 0;
 }
@@ -58,13 +59,9 @@ function moveAt({ chances, mistakes }, moves, { x, y }) {
  */
 export function chart(review, moves, goTo) {
   const points = review.chances.map(({ move, chance }) => `${xOf(move, moves)},${yOf(chance)}`).join(" ");
-  const dots = review.mistakes.map(({ move, chance }, index) =>
-    svg(
-      "g",
-      { class: "dot", transform: `translate(${xOf(move, moves)} ${yOf(chance)})` },
-      svg("circle", { r: DOT_RADIUS }),
-      svg("text", { y: DOT_RADIUS / 2 }, index + 1),
-    ),
+  const worstLast = [...review.errors].sort((a, b) => a.cost - b.cost);
+  const dots = worstLast.map(({ move, chance, grade }) =>
+    svg("circle", { class: `dot ${grade}`, cx: xOf(move, moves), cy: yOf(chance), r: DOT_RADII[grade] }),
   );
   const plot = svg(
     "svg",
@@ -72,13 +69,25 @@ export function chart(review, moves, goTo) {
     axes(review.chances, moves),
     svg("polyline", { points }),
     svg("line", { class: "cursor", y1: PLOT.top, y2: PLOT.bottom }),
-    dots.reverse(), // The worst on top.
+    dots,
   );
   plot.addEventListener("click", (event) => {
     const point = new DOMPoint(event.x, event.y).matrixTransform(plot.getScreenCTM()?.inverse());
     goTo(moveAt(review, moves, point));
   });
   return plot;
+}
+
+/**
+ * Each grade's dot and name, with its number of errors.
+ * @param {Review} review
+ */
+export function chartLegend({ errors }) {
+  const grades = Object.entries(DOT_RADII).map(([grade, radius]) => {
+    const count = errors.filter((error) => error.grade === grade).length;
+    return el("li", { class: grade, "--radius": `${radius}px` }, t(`grade.${grade}`), " ", el("b", {}, count));
+  });
+  return el("ol", { class: "grades" }, grades);
 }
 
 /** @type {(move: number, moves: number) => void} */

@@ -1,24 +1,19 @@
-// A review's figures: luck and play for each seat, and the person's error rate from match to match.
+// A review's figures: accuracy and luck for each seat, and the person's error rate from match to match.
 
 import { el } from "../base/dom.js";
-import { percent, t } from "../base/words.js";
-
-/** @param {number} share */
-function signedPercent(share) {
-  const text = percent(Math.abs(share));
-  return text === percent(0) ? text : `${share < 0 ? "−" : "+"}${text}`;
-}
+import { percent, signed, t } from "../base/words.js";
+import { badge } from "../board/board.js";
 
 /** @param {{mistakes: number, decisions: number}} counts */
 const rateOf = ({ mistakes, decisions }) => mistakes / Math.max(decisions, 1);
 
 /** @type {(seats: SeatReview[], names: string[]) => Child} */
 export function luckAndPlay(seats, names) {
-  const heads = ["luck", "play", "errors"].map((key) => el("th", { scope: "col" }, t(`review.${key}`)));
+  const heads = ["accuracy", "errors", "luck"].map((key) => el("th", { scope: "col" }, t(`review.${key}`)));
   const rows = seats.map((seat, number) => {
-    const cells = [signedPercent(seat.luck), signedPercent(-seat.loss), `${seat.mistakes} / ${seat.decisions}`];
+    const cells = [el("b", {}, seat.accuracy ?? "–"), `${seat.errors} / ${seat.turns}`, signed(Math.round(seat.luck))];
     const row = cells.map((text) => el("td", {}, text));
-    return el("tr", {}, el("th", { scope: "row" }, names[number]), row);
+    return el("tr", {}, el("th", { scope: "row" }, badge(number), " ", names[number]), row);
   });
   return [
     el("h2", {}, t("review.luck_and_play")),

@@ -6,12 +6,13 @@ import { pause } from "../base/settings.js";
 import { seatNames, t } from "../base/words.js";
 import { drawBoard } from "../board/board.js";
 import { clearHand } from "../board/hand.js";
+import { markTurn, unmarkTurn } from "../board/marks.js";
 import { animated } from "../board/motion.js";
 import { drawPanel, showPanel } from "../board/panel.js";
 import { madeText } from "../board/phrases.js";
 import { closeDialog } from "../dialogs/dialog.js";
 import { moveCursor } from "./chart.js";
-import { drawReview, drawWaiting, endOfRecord, frameBefore, lastFrame, mistakeText } from "./review.js";
+import { drawReview, drawWaiting, endOfRecord, errorText, frameBefore, lastFrame } from "./review.js";
 
 /** @import { Replay } from "./review.js" */
 
@@ -20,19 +21,28 @@ const QUICKEST_MS = 150;
 /** @type {Replay | null} */
 let replay = null;
 let timer = 0; // Set while the replay runs by itself.
+/** @type {{source: Source, review: Review} | null} The latest review, to come back to from trying its errors. */
+let kept = null;
 let reviewing = new AbortController();
 
 const slider = el("input", { type: "range", min: 0 });
 slider.addEventListener("input", () => goTo(slider.valueAsNumber));
 
 export const replayedRules = () => replay?.recording.rules;
-export const replayedFile = () => replay?.source.file;
+export const shownReview = () => replay?.review && { file: replay.source.file, errors: replay.review.errors };
+
+/**
+ * The error that is about to be made in the frame that is shown, if any.
+ * @param {Replay} shown
+ */
+function errorAt({ recording, at, review }) {
+  const { move, scene } = recording.frames[at];
+  return scene.phase !== "over" && review?.errors.find((error) => error.move === move);
+}
 
 /** @type {(shown: Replay, names: string[]) => Child} */
-function caption({ recording, at, review }, names) {
-  const { move, event, scene } = recording.frames[at];
-  const mistake = scene.phase !== "over" && review?.mistakes.find((other) => other.move === move);
-  if (mistake) return mistakeText(recording, mistake);
+function caption({ recording, at }, names) {
+  const { event, scene } = recording.frames[at];
   const told = event ? madeText(event, names[event.seat]) : t("sheet.title", { round: scene.round });
   const cutShort = !recording.finished && at === recording.frames.length - 1;
   return [el("span", {}, told), " ", cutShort && el("span", {}, endOfRecord(recording))];
@@ -48,8 +58,11 @@ function drawFrame() {
   const log = frames.slice(dealt, at + 1).flatMap((frame) => frame.event ?? []);
   const rounds = recording.rounds.slice(0, scene.phase === "over" ? scene.round : scene.round - 1);
   const stage = { scene, rules, names, log, rounds };
-  fill($("#prompt"), caption(replay, names));
+  const error = errorAt(replay);
+  fill($("#prompt"), error ? errorText(error) : caption(replay, names));
   drawBoard(stage);
+  if (error) markTurn(error.better);
+  else unmarkTurn();
   drawPanel(stage);
   moveCursor(move, lastFrame(recording).move);
   slider.valueAsNumber = at;
@@ -116,6 +129,7 @@ export function redrawReplay() {
 export function leaveReplay() {
   clearInterval(timer);
   reviewing.abort();
+  unmarkTurn();
   replay = null;
   timer = 0;
   $("#review").hidden = true;
@@ -130,6 +144,7 @@ async function fetchReview(opened) {
       opened.waiting = progress;
       if (replay === opened) drawWaiting(progress);
     });
+    kept = { source: opened.source, review: opened.review };
   } catch (error) {
     opened.waiting = api.errorText(error);
   }
@@ -139,12 +154,14 @@ async function fetchReview(opened) {
 /** @type {(recording: Recording, source: Source) => void} */
 export function openReplay(recording, source) {
   leaveReplay();
-  replay = { recording, at: 0, review: null, waiting: { task: "review", done: 0, total: 1 }, source };
+  const isKept = source.match ? source.match === kept?.source.match : source.file === kept?.source.file;
+  const review = isKept && kept ? kept.review : null;
+  replay = { recording, at: 0, review, waiting: { task: "review", done: 0, total: 1 }, source };
   document.body.dataset.turn = "replay";
   closeDialog();
   for (const node of all(".offered, .inviting")) node.classList.remove("offered", "inviting");
   clearHand();
   showPanel(true);
   redrawReplay();
-  fetchReview(replay);
+  if (!review) fetchReview(replay);
 }

@@ -1,12 +1,15 @@
-// A match's review in the panel: the chance of winning over time, luck and play, and the moves that cost most.
+// A match's review in the panel: the chance of winning over time, accuracy and luck, and every error.
 
 import { recordLink } from "../base/api.js";
 import { $, el, fill, icon } from "../base/dom.js";
 import { progressBar } from "../base/progress.js";
 import { percent, seatNames, t } from "../base/words.js";
-import { advisedText, madeText } from "../board/phrases.js";
-import { chart } from "./chart.js";
+import { reasonsText } from "../board/phrases.js";
+import { chart, chartLegend } from "./chart.js";
 import { errorRates, luckAndPlay } from "./figures.js";
+import { labelledTurn } from "./retry.js";
+
+const LEAST_SHOWN_COST = 0.001;
 
 /**
  * @typedef {object} Replay
@@ -43,37 +46,43 @@ function shortfall(recording) {
   return (cut || end) && el("p", { class: "problem" }, cut, " ", end);
 }
 
-/** @type {(recording: Recording, mistake: Mistake) => Child} */
-export function mistakeText(recording, { move, played, better }) {
-  const { melds } = recording.frames[frameBefore(recording, move)].scene;
-  return [
-    el("span", {}, madeText(played, seatNames(recording.names)[0])),
-    " ",
-    el("span", {}, t("review.better"), " ", advisedText(better, melds)),
-  ];
-}
+/** @param {TurnError} error */
+export const errorText = ({ played, better }) => [
+  labelledTurn(t("review.played"), played),
+  " ",
+  labelledTurn(t("review.better"), better),
+];
 
-/** @type {(recording: Recording, mistake: Mistake, goTo: (move: number) => void) => HTMLElement} */
-function mistakeLine(recording, mistake, goTo) {
-  const round = el("small", {}, t("sheet.title", { round: mistake.round }));
-  const cost = el("b", { class: "cost" }, `−${percent(mistake.cost, 1)}`);
-  const why = mistake.reasons.map(({ key, count = 0 }) => t(`why.${key}`, { count })).join(" ");
-  const told = [round, cost, mistakeText(recording, mistake), why && el("span", { class: "why" }, why)];
+/** @param {number} cost */
+const costText = (cost) => (cost < LEAST_SHOWN_COST ? `< ${percent(LEAST_SHOWN_COST, 1)}` : `−${percent(cost, 1)}`);
+
+/** @type {(error: TurnError, place: number, goTo: (move: number) => void) => HTMLElement} */
+function errorLine(error, place, goTo) {
+  const grade = el("b", { class: "grade" }, t(`grade.${error.grade}`));
+  const heading = el("small", {}, grade, " · ", t("sheet.title", { round: error.round }));
+  const cost = el("b", { class: "cost" }, costText(error.cost));
+  const told = [heading, cost, errorText(error), el("span", { class: "why" }, reasonsText(error.reasons))];
   return el(
     "li",
-    {},
-    el("button", { class: "told", onclick: () => goTo(mistake.move) }, told),
-    el("button", { class: "again", "data-act": "practise", "data-move": mistake.move }, t("review.again")),
+    { class: error.grade },
+    el("button", { class: "told", "data-move": error.move, onclick: () => goTo(error.move) }, told),
+    el("button", { class: "again", "data-act": "practise", "data-place": place }, t("review.again")),
   );
 }
 
 /** @type {(recording: Recording, review: Review, goTo: (move: number) => void) => Child} */
 function findings(recording, review, goTo) {
-  const lines = review.mistakes.map((mistake) => mistakeLine(recording, mistake, goTo));
+  const lines = review.errors.map((error, place) => errorLine(error, place, goTo));
   const list = lines.length ? el("ol", { class: "mistakes" }, lines) : el("p", {}, t("review.flawless"));
   const rates = review.error_rates;
   return [
-    el("div", {}, chart(review, lastFrame(recording).move, goTo), el("small", {}, t("review.estimate"))),
+    el(
+      "div",
+      {},
+      chart(review, lastFrame(recording).move, goTo),
+      chartLegend(review),
+      el("small", {}, t("review.estimate")),
+    ),
     el(
       "div",
       { class: "parts" },
