@@ -1,9 +1,11 @@
 """Our agents as OpenSpiel bots, and OpenSpiel's bots and policies as our agents."""
 
+import contextlib
 import dataclasses
+import functools
 import os
 import random
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -11,18 +13,20 @@ from rummy500.agents.adapter import Adapter, own_name
 from rummy500.agents.interface import AnyAgent, is_agent
 from rummy500.agents.moves import mover_records
 from rummy500.agents.names import load_agent
-from rummy500.env.chance.episode import Opening
+from rummy500.env.chance.episode import Episode, Opening
 from rummy500.env.chance.resampling import cards_of, episode_from_view, upcard_of
 from rummy500.env.engine.actions import DRAW_STOCK
 from rummy500.env.environments.options import episode_code, reward_code
 from rummy500.env.errors import Rummy500Error, checked_seed, shown
 from rummy500.env.formats.notation import card_id
-from rummy500.env.games.game import View
+from rummy500.env.games.game import View, view_history
 from rummy500.env.openspiel import Rummy500Game, Rummy500State, pyspiel, replayed_state
 from rummy500.env.rules import Rules
 from rummy500.env.support.files import StrPath
 
 __all__ = ["AgentBot", "OpenSpielAgent"]
+
+_REMEMBERED = 4096  # Decisions. Those of many games may come between two of one seat.
 
 
 class AgentBot(pyspiel.Bot):
@@ -43,6 +47,9 @@ class AgentBot(pyspiel.Bot):
 
     def restart_at(self, state: Rummy500State) -> None:
         """The state holds all that the agent is told, so there is nothing to restart."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return AgentBot, (self._adapter.agent,)
 
 
 def is_bot_or_policy(thing: object) -> bool:
@@ -69,24 +76,37 @@ class OpenSpielAgent:
         self._players = list(player) if isinstance(player, Sequence) else [player]
         if not self._players or not all(map(is_bot_or_policy, self._players)):
             raise Rummy500Error(f"Give an OpenSpiel bot or policy, or a list of them, not {shown(player)}.")
+        if any(isinstance(each, pyspiel.ISMCTSBot | pyspiel.MCTSBot) for each in self._players):
+            raise Rummy500Error(
+                "OpenSpiel's searches in C++ crash on a game written in Python. "
+                "Use open_spiel.python.algorithms.ismcts or mcts."
+            )
         self._game = getattr(self._players[0], "game", None) if game is None else game
         if not isinstance(self._game, Rummy500Game | None):
             raise Rummy500Error(f'The game must come from pyspiel.load_game("rummy500"), and not be {self._game}.')
         self.name = own_name(self._players[0])
         self._generator = random.Random(checked_seed(seed))
         self._rounds: dict[Rules, Rummy500Game] = {}
-        self._memories: dict[int, _Memory] = {}  # By seat.
+        self._memories: deque[_Memory] = deque(maxlen=_REMEMBERED)  # The newest first.
 
     def act(self, view: View) -> int:
         mover_records(view)
         game = self._game_for(view.rules)
-        upcard, cards = _recalled(self._memories.get(view.seat), view)
-        kind = episode_code(game.episode)
-        episode = episode_from_view(view, kind, reward_code(game.reward), self._generator, upcard, cards)
-        self._memories[view.seat] = _Memory(view, upcard_of(episode), cards_of(episode, view.seat))
+        episode = self._episode(game, view)
+        self._memories.appendleft(_Memory(view, upcard_of(episode), cards_of(episode, view.seat)))
         # The cards are dealt from the seat that begins, so the same actions fit a round that player 0 begins.
         opening = Opening() if game.episode == "round" else episode.opening
         return self._choose(replayed_state(game, episode.actions, opening))
+
+    def _episode(self, game: Rummy500Game, view: View) -> Episode:
+        """With the cards of the seat's previous decision, if a remembered one leads to this view."""
+        kind = episode_code(game.episode)
+        sampled = functools.partial(episode_from_view, view, kind, reward_code(game.reward), self._generator)
+        for memory in self._memories.copy():  # Another thread may add to them.
+            if (drawn := _drawn_since(memory.view, view)) is not None:
+                with contextlib.suppress(Rummy500Error):  # It was a game with the same hand, but other cards.
+                    return sampled(memory.upcard, memory.cards + drawn)
+        return sampled(None, None)
 
     def _game_for(self, rules: Rules) -> Rummy500Game:
         if len(self._players) not in (1, rules.players):
@@ -113,20 +133,13 @@ class OpenSpielAgent:
         return self._generator.choices(list(policy), list(policy.values()))[0]
 
 
-def _recalled(memory: _Memory | None, view: View) -> tuple[int | None, list[int] | None]:
-    """The pile's first card and the seat's own cards, or two Nones if the view does not follow the remembered one."""
-    drawn = None if memory is None else _drawn_since(memory.view, view)
-    if memory is None or drawn is None:
-        return None, None
-    return memory.upcard, memory.cards + drawn
-
-
 def _drawn_since(earlier: View, view: View) -> list[int] | None:
     """What the seat has drawn from the stock. None unless the view is the earlier decision again, or the next one."""
-    past = len(earlier.history)
-    if view.rules != earlier.rules or view.scores != earlier.scores or view.history[:past] != earlier.history:
+    if not view_history(view).startswith(view_history(earlier)) or view.seat != earlier.seat:
         return None
-    own_moves = [action for seat, action in view.history[past:] if seat == view.seat]
+    if view.rules != earlier.rules or view.scores != earlier.scores:
+        return None
+    own_moves = [action for seat, action in view.history[len(earlier.history) :] if seat == view.seat]
     if len(own_moves) != 1 or own_moves[0] not in earlier.legal_actions():
         return [] if view == earlier and not own_moves else None
     if own_moves[0] == DRAW_STOCK:

@@ -1,5 +1,8 @@
 """Our agents in OpenSpiel's loops, and OpenSpiel's bots and policies in ours."""
 
+import itertools
+import pickle
+
 import numpy as np
 import pytest
 
@@ -30,7 +33,7 @@ class Champion(policy.Policy):
 
 def test_our_agents_play_in_both_of_openspiels_loops():
     game, generator = pyspiel.load_game("rummy500"), np.random.RandomState(0)
-    bots = [AgentBot("svaer", seed=0), pyspiel.make_uniform_random_bot(1, 0)]
+    bots = [pickle.loads(pickle.dumps(AgentBot("svaer", seed=0))), pyspiel.make_uniform_random_bot(1, 0)]
     in_python = [evaluate_bots(game.new_initial_state(), bots, generator)[0] for _ in range(4)]
     in_cpp = [pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)[0] for seed in range(4)]
     assert np.mean(in_python + in_cpp) > 20
@@ -46,11 +49,11 @@ def test_a_policy_plays_a_match_just_as_the_agent_inside_it():
     assert wrapped.to_dict() | {"agent": "", "weights": ""} == direct.to_dict() | {"agent": "", "weights": ""}
 
 
-def test_a_policy_gets_its_true_information_state_and_other_hidden_cards():
+def test_a_policy_gets_its_true_information_state_and_other_hidden_cards_in_games_side_by_side():
     game, generator = pyspiel.load_game("rummy500(players=3)"), np.random.RandomState(1)
-    spy, state, other_cards = Champion(game), game.new_initial_state(), 0
+    spy, states, other_cards = Champion(game), [game.new_initial_state() for _ in range(2)], 0
     agent = OpenSpielAgent(spy, seed=0)
-    while not state.is_terminal():
+    for state in itertools.takewhile(lambda state: not state.is_terminal(), itertools.cycle(states)):
         if state.is_chance_node():
             state.apply_action(generator.choice(state.legal_actions()))
             continue
@@ -95,6 +98,8 @@ def test_what_cannot_play_is_refused():
         evaluate(uniform, "svaer", matches=2)
     with pytest.raises(Rummy500Error, match="must come from"):
         evaluate(policy.UniformRandomPolicy(pyspiel.load_game("kuhn_poker")), "svaer", matches=2)
+    with pytest.raises(Rummy500Error, match=r"algorithms\.ismcts"):
+        evaluate(pyspiel.ISMCTSBot(0, pyspiel.RandomRolloutEvaluator(1, 0), 1.0, 5), "svaer", matches=2)
     with pytest.raises(Rummy500Error, match="bot or policy"):
         OpenSpielAgent("svaer")
     lesson = Game.from_position(uniform.game.rules, {"hands": [["7H", "8H"], ["QS"]], "pile": ["2C", "3C"]})
