@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rummy500.agents.nets.mlp import Mlp, MlpShape, copy_values, output, start_sums
+from rummy500.agents.nets.mlp import Mlp, MlpShape, output
+from rummy500.agents.nets.products import copy_values
 from rummy500.env.compiling.intrinsics import lowest, scratch
 from rummy500.env.compiling.jit import entry, kernel, vector_kernel
 from rummy500.env.engine.cards import BOARD_BITS, JOKER, Cards, board_of, copies, has, load, minus
@@ -42,6 +43,14 @@ def belief_shape(context: int, clues: int) -> MlpShape:
 
 
 @vector_kernel
+def _start_sums(net: Mlp, context: Array, sums: Array) -> None:
+    copy_values(net.first_bias, sums, as_int(_WIDTH))
+    for i in range(len(context)):
+        for j in range(_WIDTH):
+            sums[j] += context[i] * net.first[i, j]
+
+
+@vector_kernel
 def _add_clue(weights: Array, board: int, sums: Array) -> None:
     while board:
         at = np.uint64(lowest(board) * _WIDTH)
@@ -68,7 +77,7 @@ def _chance(logit: float) -> float:
 def _write_corrected(net: Mlp, context: Array, clues: Array, board: int, out: Array) -> None:
     shared = scratch(_WIDTH, np.float32)
     sums = scratch(_SUMS, np.float32)
-    start_sums(net, context, shared)
+    _start_sums(net, context, shared)
     for card in range(BOARD_BITS):
         copy_values(shared, sums[card * _WIDTH :], as_int(_WIDTH))
     for clue in range(len(clues)):

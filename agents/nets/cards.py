@@ -19,10 +19,9 @@ from rummy500.agents.nets.card_layout import (
     Wiring,
     wiring,
 )
-from rummy500.agents.nets.mlp import copy_values
+from rummy500.agents.nets.products import add_product, apply_relu, copy_values
 from rummy500.env.compiling.intrinsics import scratch
 from rummy500.env.compiling.jit import entry, kernel
-from rummy500.env.compiling.tiles import TILE_COLUMNS, TILE_ROWS, add_tile
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.cards import KINDS_OF_CARD
 from rummy500.env.engine.state import MAX_CARDS, MAX_JOKERS, Array, as_int
@@ -169,22 +168,9 @@ def read_cards(wires: Wiring, observations: Array, picked: Picked, out: Array) -
 
 @entry
 def _add_product(inputs: Array, weights: Array, out: Array, relu: bool) -> None:
-    """Unlike BLAS, this gives a row the same result in any batch, so that an agent's play does not depend on it."""
-    columns = out.shape[1]
-    tiled = columns - columns % TILE_COLUMNS
-    for first in range(0, len(out), TILE_ROWS):
-        for column in range(0, tiled, TILE_COLUMNS):
-            add_tile(inputs, weights, out, first, column)
-        for row in range(first, min(first + TILE_ROWS, len(out))):
-            sums = out[row]
-            for column in range(tiled, columns):
-                total = sums[column]
-                for i in range(len(weights)):
-                    total += inputs[row, i] * weights[i, column]
-                sums[column] = total
-            if relu:
-                for column in range(columns):
-                    sums[column] = sums[column] if sums[column] > 0 else np.float32(0)
+    add_product(inputs, weights, out)
+    if relu:
+        apply_relu(out)
 
 
 def _layer(inputs: Array, weights: Array, bias: Array, relu: bool = True) -> Array:

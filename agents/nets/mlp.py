@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rummy500.env.compiling.intrinsics import scratch
-from rummy500.env.compiling.jit import entry, vector_kernel
+from rummy500.agents.nets.products import add_product, apply_relu, copy_values, fill_rows
+from rummy500.env.compiling.jit import entry, kernel, vector_kernel
 from rummy500.env.engine.state import Array, as_int
 
 MAX_WIDTH = 1024
 MAX_DEPTH = 8
-MAX_INPUTS = 2048
-_GROUP = 4  # Rows added in one pass over the sums.
+_BLOCK = 48  # Rows that go through all the layers together, while they are in the processor's cache.
+_SHARED = 2  # The block of the work space that holds the states' sums.
 
 
 class Mlp(NamedTuple):
@@ -48,61 +48,16 @@ class MlpShape(NamedTuple):
         return dict(zip(Mlp._fields, self.arrays(), strict=True))
 
 
-@vector_kernel
-def add_rows(weights: Array, first_row: int, inputs: Array, count: int, sums: Array) -> None:
-    """sums += inputs @ weights[first_row:], passing over the inputs that are zero, as most are."""
-    active = scratch(MAX_INPUTS, np.int64)
-    found = 0
-    for i in range(count):
-        active[found] = i
-        found += inputs[i] != 0
-    whole = found - found % _GROUP
-    for k in range(0, whole, _GROUP):
-        a = active[k]
-        b = active[k + 1]
-        c = active[k + 2]
-        d = active[k + 3]
-        xa = inputs[a]
-        xb = inputs[b]
-        xc = inputs[c]
-        xd = inputs[d]
-        wa = weights[first_row + a]
-        wb = weights[first_row + b]
-        wc = weights[first_row + c]
-        wd = weights[first_row + d]
-        for j in range(len(wa)):
-            sums[j] += xa * wa[j] + xb * wb[j] + xc * wc[j] + xd * wd[j]
-    for k in range(whole, found):
-        value = inputs[active[k]]
-        row = weights[first_row + active[k]]
-        for j in range(len(row)):
-            sums[j] += value * row[j]
-
-
-@vector_kernel
-def copy_values(source: Array, target: Array, count: int) -> None:
-    for j in range(count):
-        target[j] = source[j]
-
-
-@vector_kernel
-def start_sums(net: Mlp, inputs: Array, sums: Array) -> None:
-    """The first layer's sums for the leading inputs. More can be added with `add_rows`."""
-    copy_values(net.first_bias, sums, len(net.first_bias))
-    add_rows(net.first, 0, inputs, len(inputs), sums)
-
-
-@vector_kernel
-def run_hidden(net: Mlp, sums: Array) -> None:
-    """Turn the first layer's sums into the last hidden layer's."""
-    width = len(net.first_bias)
-    active = scratch(MAX_WIDTH, np.float32)
+@kernel
+def _run_hidden(net: Mlp, work: Array, count: int) -> int:
+    """From the first layer's sums in block 0 of the work space. Returns the block of the last hidden layer's."""
     for layer in range(len(net.hidden)):
-        bias = net.hidden_bias[layer]
-        for j in range(width):
-            active[j] = sums[j] if sums[j] > 0 else np.float32(0)
-            sums[j] = bias[j]
-        add_rows(net.hidden[layer], 0, active, width, sums)
+        inputs = work[layer % 2, :count]
+        sums = work[(layer + 1) % 2, :count]
+        apply_relu(inputs)
+        fill_rows(net.hidden_bias[layer], sums)
+        add_product(inputs, net.hidden[layer], sums)
+    return len(net.hidden) % 2
 
 
 @vector_kernel
@@ -114,26 +69,54 @@ def output(net: Mlp, sums: Array, index: int) -> float:
     return total
 
 
+@kernel
+def _start_block(net: Mlp, inputs: Array, sums: Array) -> None:
+    """The first layer's sums for the leading inputs."""
+    fill_rows(net.first_bias, sums)
+    add_product(inputs, net.first[: inputs.shape[1]], sums)
+
+
 @entry
+def _score_moves(net: Mlp, states: Array, moves: Array, offsets: Array, work: Array, out: Array) -> None:
+    for_moves = net.first[states.shape[1] :]
+    for first in range(0, len(states), _BLOCK):
+        count = min(_BLOCK, len(states) - first)
+        shared = work[_SHARED, :count]
+        _start_block(net, states[first : first + count], shared)
+        decision = first
+        for start in range(offsets[first], offsets[first + count], _BLOCK):
+            size = min(_BLOCK, offsets[first + count] - start)
+            for row in range(size):
+                while offsets[decision + 1] <= start + row:
+                    decision += 1
+                copy_values(shared[decision - first], work[0, row], len(net.first_bias))
+            add_product(moves[start : start + size], for_moves, work[0, :size])
+            sums = work[_run_hidden(net, work, size)]
+            for row in range(size):
+                out[start + row] = output(net, sums[row], as_int(0))
+
+
+@entry
+def _pick_outputs(net: Mlp, inputs: Array, offsets: Array, wanted: Array, work: Array, out: Array) -> None:
+    for first in range(0, len(inputs), _BLOCK):
+        count = min(_BLOCK, len(inputs) - first)
+        _start_block(net, inputs[first : first + count], work[0, :count])
+        sums = work[_run_hidden(net, work, count)]
+        for i in range(count):
+            for row in range(offsets[first + i], offsets[first + i + 1]):
+                out[row] = output(net, sums[i], wanted[row])
+
+
+def _work_space(net: Mlp) -> Array:
+    """Two blocks of sums for the layers to take turns in, and one more."""
+    return np.empty((_SHARED + 1, _BLOCK, len(net.first_bias)), np.float32)
+
+
 def score_moves(net: Mlp, states: Array, moves: Array, offsets: Array, out: Array) -> None:
     """The first output for each move. The inputs are its decision's state, which is added up once, and then its own."""
-    shared = scratch(MAX_WIDTH, np.float32)
-    sums = scratch(MAX_WIDTH, np.float32)
-    for i in range(len(states)):
-        start_sums(net, states[i], shared)
-        for row in range(offsets[i], offsets[i + 1]):
-            copy_values(shared, sums, len(net.first_bias))
-            add_rows(net.first, states.shape[1], moves[row], moves.shape[1], sums)
-            run_hidden(net, sums)
-            out[row] = output(net, sums, as_int(0))
+    _score_moves(net, states, moves, offsets, _work_space(net), out)
 
 
-@entry
 def pick_outputs(net: Mlp, inputs: Array, offsets: Array, wanted: Array, out: Array) -> None:
     """For row i of the inputs, the outputs `wanted[offsets[i] : offsets[i + 1]]`."""
-    sums = scratch(MAX_WIDTH, np.float32)
-    for i in range(len(inputs)):
-        start_sums(net, inputs[i], sums)
-        run_hidden(net, sums)
-        for row in range(offsets[i], offsets[i + 1]):
-            out[row] = output(net, sums, wanted[row])
+    _pick_outputs(net, inputs, offsets, wanted, _work_space(net), out)

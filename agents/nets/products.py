@@ -1,0 +1,74 @@
+"""Matrix products for our networks.
+
+Unlike BLAS, they give a row the same result in any batch, so that an agent's play does not depend on its batch.
+"""
+
+import numpy as np
+
+from rummy500.env.compiling.intrinsics import scratch
+from rummy500.env.compiling.jit import kernel
+from rummy500.env.compiling.tiles import TILE_COLUMNS, TILE_ROWS, add_tile
+from rummy500.env.engine.state import Array
+
+MAX_INPUTS = 4096
+
+
+@kernel
+def _list_used(inputs: Array, out: Array) -> int:
+    """List the columns that are not all zero. A decision's moves are alike, so this spares a third of the work."""
+    sizes = scratch(MAX_INPUTS, np.float32)
+    columns = inputs.shape[1]
+    for column in range(columns):
+        sizes[column] = 0
+    for row in range(len(inputs)):
+        for column in range(columns):
+            sizes[column] += abs(inputs[row, column])
+    count = 0
+    for column in range(columns):
+        out[np.uint64(count)] = column  # An unsigned index is never counted from the end.
+        count += sizes[column] != 0
+    return count
+
+
+@kernel
+def _add_column(inputs: Array, weights: Array, out: Array, column: int) -> None:
+    for row in range(len(out)):
+        total = out[row, column]
+        for i in range(len(weights)):
+            total += inputs[row, i] * weights[i, column]
+        out[row, column] = total
+
+
+@kernel
+def add_product(inputs: Array, weights: Array, out: Array) -> None:
+    """out += inputs @ weights"""
+    used = scratch(MAX_INPUTS, np.int64)
+    columns = out.shape[1]
+    tiled = columns - columns % TILE_COLUMNS
+    for first in range(0, len(out), TILE_ROWS):
+        rows = inputs[first : first + TILE_ROWS]
+        sums = out[first : first + TILE_ROWS]
+        count = _list_used(rows, used)
+        for column in range(0, tiled, TILE_COLUMNS):
+            add_tile(rows, weights, used[:count], sums, column)
+        for column in range(tiled, columns):
+            _add_column(rows, weights, sums, column)
+
+
+@kernel
+def copy_values(source: Array, target: Array, count: int) -> None:
+    for j in range(count):
+        target[j] = source[j]
+
+
+@kernel
+def fill_rows(values: Array, out: Array) -> None:
+    for row in range(len(out)):
+        copy_values(values, out[row], len(values))
+
+
+@kernel
+def apply_relu(sums: Array) -> None:
+    for row in range(len(sums)):
+        for column in range(sums.shape[1]):
+            sums[row, column] = sums[row, column] if sums[row, column] > 0 else np.float32(0)
