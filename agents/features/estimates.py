@@ -138,9 +138,12 @@ def race_chance(rules: Record, scores: Array, seat: int, blur: float) -> float:
     rounds = (rules.target - best) / _ROUND_GAIN + _OVERSHOOT if best < rules.target else 0.0
     scale = max(math.sqrt(rounds * _ROUND_SPREAD**2 + blur**2), 1e-3)
     total = 0.0
+    own = 0.0
     for other in range(rules.players):
-        total += math.exp((scores[other] - best) / scale)
-    return math.exp((scores[seat] - best) / scale) / total
+        weight = 1.0 if scores[other] == best else math.exp((scores[other] - best) / scale)
+        total += weight
+        own = weight if other == seat else own
+    return own / total
 
 
 @kernel

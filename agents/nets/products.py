@@ -5,12 +5,21 @@ Unlike BLAS, they give a row the same result in any batch, so that an agent's pl
 
 import numpy as np
 
-from rummy500.env.compiling.intrinsics import scratch
+from rummy500.env.compiling.intrinsics import CACHE_LINE, scratch
 from rummy500.env.compiling.jit import kernel
 from rummy500.env.compiling.tiles import TILE_COLUMNS, TILE_ROWS, add_tile
 from rummy500.env.engine.state import Array
 
 MAX_INPUTS = 4096
+
+
+def aligned(array: Array) -> Array:
+    """A copy that starts a cache line, so that no vector of its weights has to be read from two."""
+    space = np.empty(array.nbytes + CACHE_LINE, np.uint8)
+    start = -space.ctypes.data % CACHE_LINE
+    copy = space[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
+    copy[...] = array
+    return copy
 
 
 @kernel

@@ -13,6 +13,7 @@ from annotated_types import Interval
 from rummy500.agents.features.versions import FEATURE_SETS, feature_set
 from rummy500.agents.nets.cards import CardShape, CardWeights
 from rummy500.agents.nets.mlp import MAX_DEPTH, MAX_WIDTH, Mlp, MlpShape
+from rummy500.agents.nets.products import aligned
 from rummy500.agents.nets.tensor_file import pack, unpack
 from rummy500.agents.plugins import class_name
 from rummy500.env.engine.actions import ACTION_COUNT
@@ -128,7 +129,7 @@ class Weights:
         return CardWeights(*self._arrays("policy", CardWeights._fields))
 
     def _arrays(self, net: str, parts: tuple[str, ...]) -> list[Array]:
-        return [np.array(self.tensors[f"{net}.{part}"], order="C") for part in parts]
+        return [aligned(self.tensors[f"{net}.{part}"]) for part in parts]
 
     def to_bytes(self, **training: Any) -> bytes:
         """`training` says how the weights came about, for people to read."""

@@ -13,6 +13,7 @@ _MOMENTUM = 0.95
 _SMALLEST_SIDE = 8  # Of a matrix for Muon. The critic's and the belief's output layers are narrower.
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)  # From Keller Jordan's description of Muon.
 _NEWTON_SCHULZ_STEPS = 5
+_NEGLIGIBLE = 1e-8  # A dead unit's momentum fades below this, and its products would be subnormal, which is very slow.
 # How the names of steps in autograd's graph begin.
 _PRODUCTS = ("Mm", "Addmm", "Bmm", "Baddbmm", "Mv", "Addmv", "Convolution")
 _LOOKUPS = ("Embedding", "Index", "Gather")
@@ -23,6 +24,7 @@ def orthogonalised(matrices: Tensor) -> Tensor:
     tall = matrices.shape[-2] > matrices.shape[-1]
     x = matrices.mT if tall else matrices
     x = x / (torch.linalg.matrix_norm(x, keepdim=True) + 1e-7)
+    x = nn.functional.hardshrink(x, _NEGLIGIBLE)
     linear, cubic, quintic = _NEWTON_SCHULZ
     for _ in range(_NEWTON_SCHULZ_STEPS):
         gram = x @ x.mT

@@ -1,12 +1,12 @@
 """Version 1 as a whole: the compiled calls that Python makes."""
 
-from rummy500.agents.features.estimates import ESTIMATES, quick_plan, write_estimates
+from rummy500.agents.features.estimates import ESTIMATES, write_estimates
 from rummy500.agents.features.feature_set import FeatureSet, write_scaled
 from rummy500.agents.features.v1.columns import CONTEXT_COLUMNS, MOVE_COLUMNS, STATE_COLUMNS
 from rummy500.agents.features.v1.critic import HANDS_SIZE, write_hands
 from rummy500.agents.features.v1.evidence import CLUES, write_clues, write_context
 from rummy500.agents.features.v1.moves import write_move
-from rummy500.agents.features.v1.state import write_state
+from rummy500.agents.features.v1.state import plans_for, write_state
 from rummy500.agents.hands.planner import offer_for
 from rummy500.env.compiling.intrinsics import scratch
 from rummy500.env.compiling.jit import entry
@@ -33,12 +33,12 @@ def _encode(views: Array, chances: Array, offsets: Array, actions: Array, states
         table = views[i].table
         hand = load(views[i].hand)
         offer = offer_for(table, as_int(table.player))
-        plan = quick_plan(table.rules, hand, offer)
         write_estimates(table, hand, chances[i], estimates)
-        write_state(table, hand, plan, estimates, state)
+        plans = plans_for(table, hand, estimates.next_seat)
+        write_state(table, hand, plans, estimates, state)
         write_scaled(state.values[:], _STATE_FACTORS, states[i])
         for row in range(offsets[i], offsets[i + 1]):
-            write_move(table, hand, plan, offer, actions[row], estimates, state, move)
+            write_move(table, hand, plans.own, offer, actions[row], estimates, state, move)
             write_scaled(move.values[:], _MOVE_FACTORS, moves[row])
 
 

@@ -1,6 +1,7 @@
 """Numbers that describe the mover's situation, the same for all of its moves."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,9 +20,32 @@ _HAND_DOUBT = 10.0  # Points by which a guess at the hidden hands may be off.
 _NEAR_TARGET = 80.0
 
 
+class Plans(NamedTuple):
+    """What could be laid at once, by the mover and from the next seat's known cards."""
+
+    own: Plan
+    own_with_pile: Plan
+    next: Plan
+    next_with_pile: Plan
+
+
 @kernel
-def _write_own(table: Record, hand: Cards, plan: Plan, estimates: Record, out: Record) -> None:
+def plans_for(table: Record, hand: Cards, next_seat: int) -> Plans:
+    mover = as_int(table.player)
+    pile = load(table.pile_cards)
+    known = load(table.seats[next_seat].known)
+    return Plans(
+        seat_plan(table, mover, hand),
+        seat_plan(table, mover, plus(hand, pile)),
+        seat_plan(table, next_seat, known),
+        seat_plan(table, next_seat, plus(known, pile)),
+    )
+
+
+@kernel
+def _write_own(table: Record, hand: Cards, plans: Plans, estimates: Record, out: Record) -> None:
     rules = table.rules
+    plan = plans.own
     seat = table.seats[table.player]
     out.drawing = table.phase == DRAW
     out.owes = table.owes
@@ -35,14 +59,13 @@ def _write_own(table: Record, hand: Cards, plan: Plan, estimates: Record, out: R
     out.plan_points = plan.points
     out.plan_left = size_of(plan.left)
     out.plan_left_points = points_of(rules, plan.left)
-    with_pile = seat_plan(table, as_int(table.player), plus(hand, load(table.pile_cards)))
-    out.pile_plan_points = with_pile.points - plan.points
-    out.pile_plan_left = size_of(with_pile.left)
+    out.pile_plan_points = plans.own_with_pile.points - plan.points
+    out.pile_plan_left = size_of(plans.own_with_pile.left)
     out.stock_outs_mass = mass(estimates.in_stock[:], outs(rules, plan.left.once))
 
 
 @kernel
-def _write_next(table: Record, estimates: Record, out: Record) -> None:
+def _write_next(table: Record, plans: Plans, estimates: Record, out: Record) -> None:
     seat = table.seats[estimates.next_seat]
     known = load(seat.known)
     pile = load(table.pile_cards)
@@ -53,8 +76,8 @@ def _write_next(table: Record, estimates: Record, out: Record) -> None:
     out.next_known = size_of(known)
     out.next_points = estimates.hand_points[estimates.next_seat]
     out.next_jokers = max(estimates.next_holds[JOKER], known.jokers)
-    out.next_plan_points = seat_plan(table, estimates.next_seat, known).points
-    out.next_pile_plan_points = seat_plan(table, estimates.next_seat, plus(known, pile)).points
+    out.next_plan_points = plans.next.points
+    out.next_pile_plan_points = plans.next_with_pile.points
     out.next_pile_outs = mass(estimates.next_holds[:], outs(table.rules, known.once | pile.once))
     out.next_discards = popcount(seat.discarded)
     out.next_left_pile = popcount(seat.passed)
@@ -149,11 +172,10 @@ def _write_rules(rules: Record, out: Record) -> None:
 
 
 @kernel
-def write_state(table: Record, hand: Cards, plan: Plan, estimates: Record, out: Record) -> None:
-    """`plan` is what the mover could lay at once."""
-    _write_own(table, hand, plan, estimates, out)
-    _write_next(table, estimates, out)
+def write_state(table: Record, hand: Cards, plans: Plans, estimates: Record, out: Record) -> None:
+    _write_own(table, hand, plans, estimates, out)
+    _write_next(table, plans, estimates, out)
     _write_others(table, estimates, out)
     _write_table(table, estimates, out)
-    _write_race(table, plan, estimates, out)
+    _write_race(table, plans.own, estimates, out)
     _write_rules(table.rules, out)

@@ -9,7 +9,7 @@ from rummy500.agents.features.feature_set import FeatureSet, write_scaled
 from rummy500.agents.features.v1.critic import HANDS_SIZE, write_hands
 from rummy500.agents.features.v1.evidence import CLUES, write_clues, write_context
 from rummy500.agents.features.v1.moves import write_move
-from rummy500.agents.features.v1.state import write_state
+from rummy500.agents.features.v1.state import Plans, write_state
 from rummy500.agents.features.v2.columns import CONTEXT_COLUMNS, MOVE_COLUMNS, STATE_COLUMNS, TRUTH_COLUMNS
 from rummy500.agents.features.v2.evidence import ORDER_CLUES, write_order, write_order_clues
 from rummy500.agents.features.v2.prospects import write_draw, write_pairs, write_pile, write_threat
@@ -22,7 +22,7 @@ from rummy500.agents.features.v2.replies import (
 )
 from rummy500.agents.features.v2.standing import write_endings, write_standing, write_truth
 from rummy500.agents.hands.planner import Offer, Plan, move_points, offer_after, offer_for
-from rummy500.env.compiling.intrinsics import scratch
+from rummy500.env.compiling.intrinsics import copy_record, scratch
 from rummy500.env.compiling.jit import entry, kernel
 from rummy500.env.engine.actions import ACTIONS, DRAW_STOCK, hand_after, is_discard, is_draw, spent
 from rummy500.env.engine.cards import BOARD_BITS, Cards, load, minus, plus
@@ -65,8 +65,6 @@ def _situation(table: Record, hand: Cards, plan: Plan, offer: Offer, laid: int, 
 @kernel
 def _after(table: Record, now: _Situation, action: int, plan: Plan, next_seat: int) -> _Situation:
     """`plan` is that of the hand after the move. A draw or a discard only moves cards between hand and pile."""
-    if action == DRAW_STOCK:
-        return now
     if is_draw(action):
         depth = draw_depth(table, action)
         taken = pile_top(table, depth)
@@ -120,17 +118,21 @@ def _encode(views: Array, chances: Array, offsets: Array, actions: Array, states
         before = win_chance(table, as_int(table.player))
         write_pairs(table, hand.once | now.pile.once, estimates, pairs)
 
-        write_state(table, hand, plan, estimates, state.basic)
+        plans = Plans(plan, now.with_pile, now.replies.alone, now.replies.with_pile)
+        write_state(table, hand, plans, estimates, state.basic)
         _write_prospects(table, now, before, estimates, pairs, state.prospects)
         _write_rules(table.rules, state.rules)
         write_standing(table, estimates, state.standing)
-        write_next_draw(table, estimates, state.standing)
+        write_next_draw(table, plans.next, estimates, state.standing)
         write_scaled(state.values[:], _STATE_FACTORS, states[i])
 
         for row in range(offsets[i], offsets[i + 1]):
             new_plan = write_move(table, hand, plan, offer, actions[row], estimates, state.basic, move.basic)
-            after = _after(table, now, actions[row], new_plan, estimates.next_seat)
-            _write_prospects(table, after, before, estimates, pairs, move.prospects)
+            if actions[row] == DRAW_STOCK:  # Until its card is seen, nothing has changed.
+                copy_record(move.prospects, state.prospects)
+            else:
+                after = _after(table, now, actions[row], new_plan, estimates.next_seat)
+                _write_prospects(table, after, before, estimates, pairs, move.prospects)
             write_scaled(move.values[:], _MOVE_FACTORS, moves[row])
 
 

@@ -81,14 +81,15 @@ def write_replies(table: Record, seat: int, replies: Replies, out: Record) -> No
 
 
 @kernel
-def write_next_draw(table: Record, estimates: Record, out: Record) -> None:
+def write_next_draw(table: Record, plan: Plan, estimates: Record, out: Record) -> None:
+    """`plan` is that of the next seat's known cards."""
     seat = table.seats[estimates.next_seat]
     known = load(seat.known)
     offer = offer_for(table, estimates.next_seat)
     draw = scratch(1, _PROSPECTS)[0]
     for column in range(_PROSPECT_SIZE):
         draw.values[column] = 0
-    write_draw(table, known, quick_plan(table.rules, known, offer), offer, estimates.in_stock[:], draw)
+    write_draw(table, known, plan, offer, estimates.in_stock[:], draw)
     hidden = hidden_count(table, estimates.next_seat)
     out.next_hidden_few = 1 / (hidden + 1)
     out.next_draw_gain = draw.draw_gain
