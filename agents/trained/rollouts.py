@@ -14,7 +14,7 @@ from rummy500.agents.trained.search_params import DEFAULT_PARAMS, SearchParams
 from rummy500.agents.trained.weights import CHANCE_SCALE, CHANCE_VALUE, MARGIN_SCALE, MARGIN_VALUE
 from rummy500.env.compiling.intrinsics import copy_record, scratch
 from rummy500.env.compiling.jit import entry, kernel
-from rummy500.env.engine.actions import ACTION_COUNT
+from rummy500.env.engine.actions import ACTION_COUNT, DRAW_STOCK, is_draw
 from rummy500.env.engine.cards import load
 from rummy500.env.engine.episodes import MARGIN, MOVED, ROUND, advance
 from rummy500.env.engine.legal import list_legal, mover_hand
@@ -30,6 +30,7 @@ from rummy500.env.rules import Rules
 
 RUNNING, AT_DRAW, SCORED = range(3)  # ROLLOUT.state
 ROLLOUT = record(seat=np.int64, state=np.int64, margin=np.float64)
+_DRAWS_SEEN = 2
 
 # The actions for the games at these rows, given their decisions.
 Chooser = Callable[[Array, Decisions], Array]
@@ -44,7 +45,16 @@ class Outcomes(NamedTuple):
 
 
 @kernel
+def _bury_top_card(game: Record) -> None:
+    """Move the stock's top card to its bottom. Nobody has seen either, so the deal is as likely as it was."""
+    for place in range(game.table.stock_size - 1, 0, -1):
+        game.stock[place], game.stock[place - 1] = game.stock[place - 1], game.stock[place]
+
+
+@kernel
 def _play(game: Record, rollout: Record, action: int) -> None:
+    if is_draw(action) and action != DRAW_STOCK:
+        _bury_top_card(game)  # Later turns then get the same cards in all rollouts of a deal, so more luck cancels.
     margins = scratch(MAX_SEATS, np.float32)
     if advance(game, action, as_int(ROUND), as_int(MARGIN), margins) != MOVED:
         rollout.state = SCORED
@@ -72,6 +82,14 @@ def _play_on(games: Array, rollouts: Array, moves: Array, lengths: Array, rows: 
 
 
 @entry
+def _cut_stocks(games: Array, rows: Array) -> None:
+    """Bury the cards of the next two draws of every seat, which are those that the critic sees."""
+    for row in rows:
+        for _ in range(_DRAWS_SEEN * games[row].table.rules.players):
+            _bury_top_card(games[row])
+
+
+@entry
 def _copy_games(source: Array, rows: Array, out: Array) -> None:
     for i in range(len(rows)):
         copy_record(out[i], source[rows[i]])
@@ -94,10 +112,11 @@ def roll_out(
     actions: Array,
     choose: Chooser | None = None,
     chance_version: int = NEWEST_CHANCE,
+    stocks: int = 1,
 ) -> Outcomes:
     """Rollout i plays `actions[i]` in a copy of game `starts[rows[i]]`, and adds its moves to row i of the log.
 
-    The policy makes all the later moves, unless `choose` is given.
+    The policy makes all the later moves, unless `choose` is given. `stocks` is as in `movers_values`.
     """
     games = blank_records(GAME, len(rows))
     _copy_games(starts, rows, games)
@@ -110,7 +129,7 @@ def roll_out(
         _play_on(games, rollouts, log.moves, log.lengths, running, actions)
         running = running[rollouts["state"][running] == RUNNING]
         if not len(running):
-            return Outcomes(*_judge(networks, rules, games, rollouts, chance_version), work)
+            return Outcomes(*_judge(networks, rules, games, rollouts, chance_version, stocks), work)
         decisions = Decisions(rules, mover_views(games, running), functools.partial(log.take, running))
         actions = choose(running, decisions) if choose else policy_actions(networks, decisions)
         work += len(decisions.actions)
@@ -129,24 +148,34 @@ def mean_margin(starts: Array, line: list[int]) -> float:
     return float(np.mean(margins))
 
 
-def _judge(networks: Networks, rules: Rules, games: Array, rollouts: Array, chance_version: int) -> tuple[Array, Array]:
+def _judge(
+    networks: Networks, rules: Rules, games: Array, rollouts: Array, chance_version: int, stocks: int
+) -> tuple[Array, Array]:
     """A round that is over has its result. In the others, the critic says what is still to come."""
     margin = rollouts["margin"].copy()
     chance = np.empty_like(margin)
     scored = np.flatnonzero(rollouts["state"] == SCORED)
     chance[scored] = win_chances(rules, games, scored, chance_version)[np.arange(len(scored)), rollouts["seat"][scored]]
     running = np.flatnonzero(rollouts["state"] == AT_DRAW)
-    margin[running], chance[running] = movers_values(networks, rules, games, running, chance_version)
+    margin[running], chance[running] = movers_values(networks, rules, games, running, chance_version, stocks)
     return margin, chance
 
 
 def movers_values(
-    networks: Networks, rules: Rules, games: Array, rows: Array, chance_version: int
+    networks: Networks, rules: Rules, games: Array, rows: Array, chance_version: int, stocks: int = 1
 ) -> tuple[Array, Array]:
-    """For the mover in each of these games: the round's expected margin, and the chance of winning the match."""
+    """For the mover in each of these games: the round's expected margin, and the chance of winning the match.
+
+    The critic sees the next draws. With more `stocks`, it judges so many cuts of each game's stock, which is left cut.
+    Their mean has less of that luck in it.
+    """
     before = win_chances(rules, games, rows, chance_version)[np.arange(len(rows)), games["table"]["player"][rows]]
     state = networks.state(mover_views(games, rows))
     values = networks.values(networks.critic_inputs(state, games, rows)).astype(np.float64)
+    for _ in range(stocks - 1):
+        _cut_stocks(games, rows)
+        values += networks.values(networks.critic_inputs(state, games, rows))
+    values /= stocks
     # One round can hardly move a chance by twice the spread of the whole match, whatever the critic says.
     reach = 2 * np.sqrt(before * (1 - before))
     gain = np.clip(values[:, CHANCE_VALUE] / CHANCE_SCALE, -reach, reach)

@@ -9,12 +9,15 @@ from rummy500.agents.decisions import Decisions
 from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.rollouts import policy_actions, roll_out
 from rummy500.agents.trained.weights import CHANCE_SCALE, MARGIN_SCALE
+from rummy500.env.engine.actions import is_discard, is_draw
 from rummy500.env.engine.state import Array
 from rummy500.train.collect.batch import Batch
 from rummy500.train.collect.games import TrainingGames
 from rummy500.train.collect.returns import blend
 from rummy500.train.learn.learners import Policy
 from rummy500.train.settings import Settings
+
+_STOCKS = 3  # The orders of the stock with which the critic judges a rollout's end.
 
 
 class PairedRollouts:
@@ -26,6 +29,7 @@ class PairedRollouts:
     CANDIDATES = 4
     SCORE_GAP = 6.0  # Moves further below the best are not tried.
     SCORE_VALUE = 0.003  # What a point of score stands for: about what it does in a policy that PPO has trained.
+    MELDS_TRIED = 0.3  # The share that is tried of the choices between melds, as most only order the same ones.
     GREED = 2.0  # Sharpens the softmax from which the move to play is drawn.
 
     def __init__(self, settings: Settings) -> None:
@@ -33,7 +37,11 @@ class PairedRollouts:
 
     def choose(self, batch: Batch, rng: np.random.Generator) -> Array:
         noise = rng.gumbel(size=len(batch.scores))
-        batch.notes["tried"] = self.favourites(batch.scores + noise, batch)
+        tried = self.favourites(batch.scores + noise, batch)
+        ends_or_starts_turn = is_draw(batch.actions) | is_discard(batch.actions)
+        matters = np.logical_or.reduceat(tried & ends_or_starts_turn, batch.offsets[:-1])
+        studied = matters | (rng.random(len(batch)) < self.MELDS_TRIED)
+        batch.notes["tried"] = tried & np.repeat(studied, batch.counts)
         return batch.argmax(self.GREED * batch.scores + noise)
 
     def favourites(self, scores: Array, batch: Batch) -> Array:
@@ -84,5 +92,7 @@ def try_moves(networks: Networks, games: TrainingGames, rows: Array, actions: Ar
         return chosen
 
     log = arena.log.take(rows)
-    outcomes = roll_out(networks, arena.rules, arena.records, rows, log, actions, choose if baselines else None)
+    outcomes = roll_out(
+        networks, arena.rules, arena.records, rows, log, actions, choose if baselines else None, stocks=_STOCKS
+    )
     return np.stack([outcomes.margin * MARGIN_SCALE, outcomes.chance * CHANCE_SCALE], axis=1)
