@@ -138,7 +138,7 @@ class Decisions:
     def take(self, indices: Array) -> "Decisions":
         """Some of the decisions, each with its own `game` as before."""
         rows = np.arange(len(self))[indices]  # They are read again later, when the caller may have changed its own.
-        part = Decisions(self._rules, self.records[rows], lambda: self._log.take(rows))
+        part = Decisions(self._rules, self.records.take(rows), lambda: self._log.take(rows))
         part._make_origins = lambda: Origins(*(array[rows] for array in self._origins))
         return part
 

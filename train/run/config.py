@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,6 +24,7 @@ MAX_DECISIONS_AN_UPDATE = 2_000_000
 _MOVES_A_MINIBATCH = 16  # Fewer could leave one with no decision, as many moves are forced or others'.
 _SETTING_NAMES = [field.name for field in dataclasses.fields(Settings)]
 _LARGEST_SHARE = 1e6
+_TABLES_NAMED = 4  # In a message.
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Config:
 
     @property
     def rules_text(self) -> str:
-        return "; ".join(map(str, self.tables))
+        return tables_text(self.tables)
 
     def to_dict(self) -> dict[str, Any]:
         tables = [rules.to_dict() | {"share": share} for rules, share in zip(self.tables, self.shares, strict=True)]
@@ -51,6 +52,11 @@ class Config:
 
     def to_toml(self) -> str:
         return tomli_w.dumps(self.to_dict())
+
+
+def tables_text(tables: Sequence[Rules]) -> str:
+    named = "; ".join(map(str, tables[:_TABLES_NAMED]))
+    return named if len(tables) <= _TABLES_NAMED else f"{named}; and others, {len(tables)} tables in all"
 
 
 def opponent_shares(text: str) -> dict[str, float]:

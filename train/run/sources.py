@@ -24,6 +24,7 @@ from rummy500.train.run.config import (
     make_config,
     rule_fields,
     suited_defaults,
+    tables_text,
     take_tables,
     upgraded,
 )
@@ -163,7 +164,7 @@ def resumed_config(stored: Config, values: Mapping[str, Any]) -> Config:
         if key not in _LENGTHS and _differ(key, given, kept):
             raise _cannot_change(key, kept, given)
     if (tables := _given_tables(stored, values)) != list(zip(stored.tables, stored.shares, strict=True)):
-        raise _cannot_change("rules", stored.rules_text, "; ".join(str(rules) for rules, _ in tables))
+        raise _cannot_change("rules", stored.rules_text, tables_text([rules for rules, _ in tables]))
     return config
 
 
