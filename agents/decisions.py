@@ -182,7 +182,7 @@ def batch_decisions(rules: Rules, records: Array, steps: StepLog, first_round: A
     games = np.arange(len(records), dtype=np.int64)
 
     def log() -> MoveLog:
-        return MoveLog.of([steps.packed(game) for game in games], rules.players)
+        return MoveLog.of([steps.packed(game) for game in games.tolist()], rules.players)
 
     def origins() -> Origins:
         moves = steps.latest(records["seat"], int(steps.lengths.max()))

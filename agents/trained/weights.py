@@ -143,9 +143,9 @@ def load_weights(path: StrPath) -> Weights:
     path = Path(path)
     if path.is_dir():
         if not (path / BEST_WEIGHTS).exists():
-            if weights := min(path.glob(f"seed-*/{BEST_WEIGHTS}"), default=None):
+            if of_a_seed := min(path.glob(f"seed-*/{BEST_WEIGHTS}"), default=None):
                 raise Rummy500Error(
-                    f"{path} is a folder of seeds, not one agent. Give one of its runs, like {weights.parent}. "
+                    f"{path} is a folder of seeds, not one agent. Give one of its runs, like {of_a_seed.parent}. "
                     "To measure them all, give the folder first to `rummy500 eval`, or use compare."
                 )
             raise Rummy500Error(f"{path} holds no {BEST_WEIGHTS}. Give a folder that `rummy500 train` has saved to.")
