@@ -38,6 +38,9 @@ _SHOWN_TURNS = 8
     metavar="CARDS",
     help='You drew from the pile and must still lay: these cards, or "" for any.',
 )
+@click.option("--no-duty", is_flag=True, help="You emptied the pile, but owe nothing for it.")
+@click.option("--top-taken", metavar="CARD", help="The top card that you took and may not discard, as under pagat.")
+@click.option("--opened/--not-opened", default=None, help="Whether you have opened a meld.  [default: by the melds]")
 @rules_options
 @click.option("--agent", default="champion", help="The adviser: a champion, search:N, or a scorer's weights.")
 @network_option
@@ -117,6 +120,7 @@ def _view(seen: dict[str, Any], rules: "Rules") -> "View":
     hand = _cards(*seen["hand"])
     if not hand:
         raise click.BadParameter('Name at least one card, like "7h 8h".', param_hint="--hand")
+    _check_duty(seen)
     opponents = rules.players - 1
     known = [pair for text in seen["known"] for pair in _owned_cards("--known", text, rules.players)]
     values = {
@@ -128,9 +132,26 @@ def _view(seen: dict[str, Any], rules: "Rules") -> "View":
         "first_turn": [seen["first_turn"], *[False] * opponents],
         "scores": _numbers("--scores", seen["scores"]) if seen["scores"] else None,
         "duty": {"cards": _cards(*seen["duty"])} if seen["duty"] else None,
+        "top_taken": _cards(seen["top_taken"]) if seen["top_taken"] else None,
         "phase": seen["phase"],
     }
-    return View.from_dict({key: value for key, value in values.items() if value is not None}, rules)
+    view = View.from_dict({key: value for key, value in values.items() if value is not None}, rules)
+    if seen["opened"] is None:
+        return view
+    guessed = view.to_dict()
+    return View.from_dict(guessed | {"opened": [seen["opened"], *guessed["opened"][1:]]})
+
+
+def _check_duty(seen: dict[str, Any]) -> None:
+    """An empty pile has just been taken, and what is legal depends on what that still requires."""
+    is_bound = bool(seen["duty"] or seen["top_taken"])
+    if is_bound and seen["no_duty"]:
+        raise click.UsageError("--no-duty cannot go with --duty or --top-taken. Leave one of them out.")
+    if not (is_bound or seen["no_duty"] or _cards(*seen["pile"]) or seen["phase"] == "draw"):
+        raise click.UsageError(
+            "The pile is empty, so you have drawn from it. Say what you must still lay with --duty "
+            '(--duty "" for any new meld), name a card that you may not discard with --top-taken, or add --no-duty.'
+        )
 
 
 def _cards(*texts: str) -> list[str]:

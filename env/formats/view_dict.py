@@ -1,16 +1,16 @@
 """Reads what one seat can see into a view, by finding a whole position that fits it."""
 
+import itertools
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-from rummy500.env.engine.actions import ACTIONS, FIRST_RUN
-from rummy500.env.engine.cards import Cards
 from rummy500.env.engine.state import MAX_CARDS, MAX_SEATS, Array
 from rummy500.env.errors import PositionError, RulesError, Rummy500Error, one_of, whole_number
 from rummy500.env.formats.describe import seats_of
-from rummy500.env.formats.notation import CARD_NAMES, names_of
-from rummy500.env.formats.position import KEYS, _cards, _fields, _items, _meld_fields, read_position
+from rummy500.env.formats.hidden_cards import HiddenCards, cards_for_a_move
+from rummy500.env.formats.notation import CARD_NAMES
+from rummy500.env.formats.position import _MIN_MELD, KEYS, _cards, _fields, _items, _meld_fields, read_position
 from rummy500.env.formats.typed_cards import JOKER_NAME
 from rummy500.env.games.arrays import mover_has_move, seat_view
 from rummy500.env.rules import Rules, RulesSource
@@ -44,10 +44,16 @@ def _names(what: str, value: Any) -> list[str]:
 
 
 def _has_opened(rules: Rules, melds: list[dict[str, Any]], seat: int) -> bool:
-    """A meld's main owner is taken to have opened it. Where a lay-off needs a meld, any card on the table will do."""
+    """A meld's main owner is taken to have opened it. Where a lay-off needs a meld, one of those will do too."""
     for meld in melds:
         owned = Counter(meld["owners"])
-        if owned[seat] and (rules.layoff_needs_meld or owned[seat] == max(owned.values())):
+        own = [card for card, owner in zip(meld["cards"], meld["owners"], strict=True) if owner == seat]
+        # A swap needs no meld, so a card or two may have come there without one.
+        may_be_swaps = rules.joker_swap and len(own) < _MIN_MELD and not any(JOKER_NAME in card for card in own)
+        is_main_owner = len(own) == max(owned.values())
+        if may_be_swaps:
+            is_main_owner = is_main_owner and list(owned.values()).count(len(own)) == 1
+        if own and (is_main_owner or (rules.layoff_needs_meld and not may_be_swaps)):
             return True
     return False
 
@@ -127,44 +133,18 @@ class _Sight:
 
     def fitting_game(self) -> Array:
         """One game that looks like this. A view that fits none could not be sampled."""
-        if self._deal(Counter()) is None:
+        hidden = HiddenCards(self.seen, self.sizes, self.unseen, Counter(self.position["reshuffled"]))
+        if hidden.deal(self.mover, Counter()) is None:
             raise PositionError("Too few of the reshuffled cards are unseen to make up the stock. Correct reshuffled.")
-        for wanted in self._ways_to_move():
-            if cards := self._deal(wanted):
-                games = read_position(self.rules, self.position | cards, 0)
+        helpful = cards_for_a_move(self.seen[self.mover], self._duty_cards) if hidden.room(self.mover) else []
+        for wanted in itertools.chain([Counter[str]()], helpful):
+            if made_up := hidden.deal(self.mover, wanted):
+                games = read_position(self.rules, self.position | made_up._asdict(), 0)
                 if mover_has_move(games):
                     self._check_totals(games)
                     return games
         message = f"Seat {self.mover} can have no legal move. Change its cards or its duty."
         raise PositionError(message, fault="no_move", seat=self.mover)
-
-    def _ways_to_move(self) -> Iterator[Counter[str]]:
-        """Hidden cards that might give the mover a move, starting with none in particular."""
-        yield Counter()
-        seen = self.seen[self.mover]
-        hidden = self.sizes[self.mover] - seen.total()
-        for real, jokers in dict.fromkeys(ACTIONS[["real", "jokers"]][FIRST_RUN:].tolist() if hidden else []):
-            spent = Counter(names_of(Cards(real, 0, jokers)))
-            if self._duty_cards and not spent.keys() & set(self._duty_cards):
-                continue
-            # A meld that must mix the pile with the hand may do so by a second copy of a card.
-            for wanted in (spent - seen, *(spent - seen + Counter([card]) for card in spent if card in seen)):
-                if wanted.total() <= hidden and wanted <= self.unseen:
-                    yield wanted
-
-    def _deal(self, wanted: Counter[str]) -> dict[str, Any] | None:
-        """The hands and the stock, with these cards for the mover. None if that leaves no possible stock."""
-        pool = self.unseen - wanted
-        for_stock = pool & Counter(self.position["reshuffled"])
-        cards = [*(pool - for_stock).elements(), *for_stock.elements()]
-        hands = [list(seen.elements()) for seen in self.seen]
-        hands[self.mover] += wanted.elements()
-        for seat in sorted(range(len(hands)), key=lambda seat: seat != self.mover):
-            while len(hands[seat]) < self.sizes[seat]:
-                hands[seat].append(cards.pop(0))
-        if self.position["reshuffled"] and len(cards) > for_stock.total():
-            return None
-        return {"hands": hands, "stock": cards}
 
     def _check_totals(self, games: Array) -> None:
         table = games[0]["table"]

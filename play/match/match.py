@@ -141,7 +141,6 @@ class Match:
 
 
 def _log(played: _Round) -> list[Json]:
-    """An event a move, except that a long meld is one."""
     game = played.dealt.clone()
     log = []
     for gesture in played.gestures:
@@ -150,7 +149,5 @@ def _log(played: _Round) -> list[Json]:
             before = game.clone()
             game.apply(*move)
             events.append(scenes.event(before, move, game))
-        if events[0]["verb"] == "meld":
-            events = [events[0] | {"cards": table_after(before, game).view(PERSON).melds[-1]["cards"]}]
-        log += events
+        log += scenes.gesture_events(events, table_after(before, game).view(PERSON))
     return log

@@ -52,8 +52,13 @@ def open_scene(game: Game) -> Json:
 
 def sheet(game: Game) -> list[Json]:
     """How each seat came by its score in the round finished last."""
-    lines = open_scene(game.last_round or game)["seats"]
-    for line, points in zip(lines, game.round_scores[-1], strict=True):
+    return sheet_lines(open_scene(game.last_round or game), game.round_scores[-1])
+
+
+def sheet_lines(ended: Json, round_scores: list[int]) -> list[Json]:
+    """The same, from the scene at the round's end."""
+    lines = [dict(seat) for seat in ended["seats"]]
+    for line, points in zip(lines, round_scores, strict=True):
         rest = points - line["laid"] + line["penalty"]  # A bonus for an empty hand, else what the hand cost.
         line |= {"points": points, "bonus": max(rest, 0), "held": min(rest, 0)}
     return lines
@@ -80,6 +85,12 @@ def event(before: Game, move: Move, after: Game) -> Json:
     old = before.view(PERSON)
     new = table_after(before, after).view(PERSON)
     return {"seat": seat} | describe_move(old, move) | {"reshuffled": new.stock_size > old.stock_size}
+
+
+def gesture_events(events: list[Json], after: View) -> list[Json]:
+    """The lines of moves that were made as one. A long meld is a single line."""
+    is_meld = bool(events) and events[0]["verb"] == "meld"
+    return [events[0] | {"cards": after.melds[-1]["cards"]}] if is_meld else events
 
 
 def fits(view: View) -> dict[str, list[int]]:

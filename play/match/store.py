@@ -191,7 +191,7 @@ class Store:
             f"{_LATEST_FIRST}",
             finished,
         )
-        in_short = {stored: _rules_in_short(stored) for stored in {line["rules"] for line in lines}}
+        in_short = {stored: rules_in_short(stored) for stored in {line["rules"] for line in lines}}
         return [_as_shown(line) | {"rules": in_short[line["rules"]]} for line in lines]
 
     def statistics(self) -> list[Json]:
@@ -221,7 +221,7 @@ def _as_shown(line: Json) -> Json:
     return line | {"opponent": shown_label(line["opponent"])}
 
 
-def _rules_in_short(stored: str) -> Json | None:
+def rules_in_short(stored: str) -> Json | None:
     """The preset and the number of house rules, or None if they are damaged."""
     try:
         rules = Rules.from_dict(json.loads(stored))

@@ -13,6 +13,7 @@ from rummy500.env.errors import whole_number
 from rummy500.env.rules import HOUSE_RULES, PRESETS, RANGES, all_fields, check_playable
 from rummy500.play.match import review
 from rummy500.play.match.export import record_file_name
+from rummy500.play.match.followed_store import FollowedStore
 from rummy500.play.match.opponents import DEFAULT_LEVEL
 from rummy500.play.match.scenes import Json
 from rummy500.play.match.service import MatchService
@@ -60,6 +61,7 @@ class Lobby:
             "asked": self._asked,
             "started": self._started,
             "matches": store.recent(listed),
+            "followed": FollowedStore(store).recent(),
             "older": sum(line["played"] for line in statistics) > listed,
             "statistics": statistics,
             "error_rates": store.error_rates(),

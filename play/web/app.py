@@ -18,6 +18,7 @@ from rummy500.play.language import FOLDER, LANGUAGES, Words
 from rummy500.play.match.service import MatchService
 from rummy500.play.web.access import Access
 from rummy500.play.web.api import Lobby, api
+from rummy500.play.web.follow_api import follow_api
 
 MAX_REQUEST_BYTES = 1024 * 1024
 # Python takes these from the Windows registry, where other programs change them. A browser then refuses the files.
@@ -79,6 +80,7 @@ def create_app(service: MatchService, access: Access, rules: Rules | None = None
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.register_blueprint(api(service, Lobby(service, rules, language)))
+    app.register_blueprint(follow_api(service))
     app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
     app.add_url_rule("/static/lang/<name>", "words", lambda name: send_from_directory(FOLDER, name))
     app.before_request(lambda: _admit(access))

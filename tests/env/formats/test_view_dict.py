@@ -56,12 +56,31 @@ def test_the_hand_the_pile_and_the_hand_sizes_are_enough():
     assert View.from_dict(SEEN | {"hand_sizes": [4, 5, 6]}, "pagat").rules == Rules.preset("pagat", 3)
 
 
-@pytest.mark.parametrize(("rules", "opened"), [("danish", [True, True, False]), ("swedish", [False, True, False])])
+@pytest.mark.parametrize(
+    ("rules", "opened"), [({"joker_swap": False}, [True, True, False]), ("swedish", [False, True, False])]
+)
 def test_what_follows_is_inferred(rules, opened):
     melds = [{"cards": "4d 5d 6d 7d", "owners": [1, 1, 1, 0]}, {"cards": "qc qd qs", "owners": 1}]
     view = View.from_dict({"hand": "8d kc", "pile": "", "hand_sizes": [2, 5, 5], "melds": melds}, rules)
     assert (view.to_dict()["opened"], view.phase, view.laid) == (opened, "play", [5, 45, 0])
     assert action_id("lay 8D high") in view.legal_actions()
+
+
+@pytest.mark.parametrize(
+    ("cards", "owners", "opened"),
+    [
+        ("4d 5d 6d", [1, 0, 1], [False, True]),
+        ("4d 5d 6d 7d", [1, 1, 0, 1], [False, True]),
+        ("4d 5d 6d 7d", [1, 0, 0, 1], [False, False]),
+        ("4d 5d 6d *7d", [1, 1, 1, 0], [True, True]),
+        ("ad 2d 3d 4d 5d 6d 7d", [0, 0, 0, 1, 1, 1, 1], [True, True]),
+    ],
+)
+def test_a_card_that_may_have_been_swapped_in_opens_nothing(cards, owners, opened):
+    melds = [{"cards": cards, "owners": owners}]
+    view = View.from_dict({"hand": "8d kc", "pile": "", "hand_sizes": [2, 5], "melds": melds})
+    assert view.to_dict()["opened"] == opened
+    assert (action_id("lay 8D high") in view.legal_actions()) <= opened[0]
 
 
 def test_another_seat_with_a_duty_is_found_the_cards_for_it():

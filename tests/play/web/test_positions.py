@@ -45,6 +45,12 @@ def advise(options):
             '--hand "7h 8h" --hand "kc joker" --pile 2c --pile 9h --cards 5 --cards 3 --scores 20 --scores "0 5"',
             {"hand_sizes": [4, 5, 3], "scores": [20, 0, 5]},
         ),
+        ("--rules pagat --top-taken kc", {"rules": "pagat", "top_taken": "kc"}),
+        (
+            '--phase play --meld "1: 4h 5h 0: 6h" --opened',
+            {"phase": "play", "melds": [{"cards": "4h 5h 6h", "owners": [1, 1, 0]}], "opened": [True, True]},
+        ),
+        ('--pile "" --no-duty', {"pile": []}),
         ('--pile "" --duty ""', {"pile": [], "duty": {"cards": []}}),
     ],
 )
@@ -66,6 +72,8 @@ def test_the_page_the_command_and_python_give_the_same_advice(client, options, m
         ("--pile 7h", "does not hold so many of these cards: 7H"),
         ("--hand 1x", "is not a card"),
         ('--hand ""', "at least one card"),
+        ('--pile "" --phase play', "Say what you must still lay with --duty"),
+        ('--duty "" --no-duty', "cannot go with"),
         ("--cards five", "whole numbers"),
         ('--cards "5 5" --players 4', "--cards names 2 opponents, but --players seats 4 players"),
         ("--cards 5 --cards 3 --house players=2", "--cards names 2 opponents, but --house seats 2 players"),

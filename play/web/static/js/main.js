@@ -13,16 +13,18 @@ import { showHelp } from "./dialogs/help.js";
 import { showMatches } from "./dialogs/matches.js";
 import { showMenu } from "./dialogs/menu.js";
 import { offeredRules } from "./dialogs/setup.js";
+import * as follow from "./follow/follow.js";
 import { listenToHand } from "./match/drag.js";
 import * as game from "./match/game.js";
 import { KEYS, listenToKeys } from "./match/keys.js";
 import * as moves from "./match/moves.js";
 import { hideTip } from "./match/tip.js";
 import * as places from "./places.js";
+import * as playing from "./playing.js";
 import { redrawReplay, replayedRules, step } from "./review/replay.js";
 
 function redraw() {
-  game.redraw();
+  playing.redraw();
   redrawReplay();
 }
 
@@ -51,7 +53,8 @@ function toggleFullScreen() {
 }
 
 async function help() {
-  const rules = replayedRules() ?? game.latestState()?.rules ?? offeredRules(await api.lobby());
+  const rules =
+    replayedRules() ?? (follow.shownState() ?? game.latestState())?.rules ?? offeredRules(await api.lobby());
   showHelp(rules, KEYS);
 }
 
@@ -60,12 +63,12 @@ const ACTIONS = {
   draw: ({ source = "stock" }) => moves.draw(source),
   pile: ({ source = "top" }) => moves.tapPile(source),
   meld: moves.meld,
-  lay: ({ meld }) => moves.tapMeld(Number(meld)),
+  lay: ({ meld }) => (meld ? moves.tapMeld(Number(meld)) : moves.layOff()),
   discard: moves.discard,
-  undo: game.undo,
-  tip: game.tip,
-  next: game.nextRound,
-  sheet: game.openSheet,
+  undo: playing.undo,
+  tip: playing.tip,
+  next: playing.nextRound,
+  sheet: playing.openSheet,
   retry: game.reload,
   sort: toggleSort,
   panel: togglePanel,
@@ -75,6 +78,10 @@ const ACTIONS = {
   matches: () => showMatches(places.goToRecord),
   setup: places.goToSetup,
   position: places.goToPosition,
+  follow: places.goToFollowSetup,
+  followed: (data) => places.goToFollowed(Number(data.game)),
+  unfollow: (data) => places.offerToRemoveFollowed(Number(data.game)),
+  correct: follow.correct,
   resume: ({ match }) => places.goToMatch(Number(match)),
   review: ({ match }) => places.goToReview(Number(match)),
   practise: ({ place }) => places.goToRetry(Number(place)),
@@ -94,9 +101,10 @@ async function onClick(event) {
 
 function escape() {
   hand.select([]);
+  follow.unselect();
   hideTip();
   showPanel(false);
-  game.redrawControls();
+  playing.redrawControls();
 }
 
 function listen() {
@@ -118,7 +126,7 @@ function listen() {
  */
 function askedForAnother({ asked }) {
   const state = game.latestState();
-  if (!state) return false;
+  if (!state) return follow.isOpen() && (asked.rules || asked.opponent);
   const otherRules = asked.rules && JSON.stringify(asked.rules) !== JSON.stringify(state.rules);
   return otherRules || (asked.opponent && asked.opponent !== state.opponent);
 }

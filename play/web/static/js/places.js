@@ -1,11 +1,15 @@
-// What the table shows has an address, so that reloading, Back and links work: #match/3, #review/3 or #record.
+// What the table shows has an address, so that reloading, Back and links work: #match/3, #review/3, #follow/3
+// or #record.
 
 import * as api from "./base/api.js";
 import { closeDialog, complain } from "./dialogs/dialog.js";
 import { showSetup } from "./dialogs/setup.js";
+import * as follow from "./follow/follow.js";
+import { askToRemove, showFollowSetup } from "./follow/start.js";
 import { offerFirstMatch } from "./match/controls.js";
 import * as game from "./match/game.js";
-import { showPositionForm } from "./position/advice.js";
+import { isPlaying } from "./playing.js";
+import { showAdviceForm } from "./position/advice.js";
 import { leaveReplay, openReplay, shownReview } from "./review/replay.js";
 import { retryTask } from "./review/retry.js";
 
@@ -31,8 +35,17 @@ function arrive(address) {
 /** @type {(state: MatchState, task?: Task) => void} */
 function showMatch(state, task) {
   leaveReplay();
+  follow.leave();
   game.open(state, task);
   arrive(`#match/${state.id}`);
+}
+
+/** @param {FollowedState} state */
+function showFollowed(state) {
+  leaveReplay();
+  game.leave();
+  follow.open(state);
+  arrive(`#follow/${state.id}`);
 }
 
 /** @type {(source: Source, address: string) => Promise<void>} */
@@ -41,6 +54,7 @@ async function showReplay(source, address) {
   const recording = await api.replay(source.file);
   if (!stillWanted()) return;
   game.leave();
+  follow.leave();
   openReplay(recording, source);
   arrive(address);
 }
@@ -50,6 +64,13 @@ export async function goToMatch(id) {
   const stillWanted = depart();
   const state = await api.match(id);
   if (stillWanted()) showMatch(state);
+}
+
+/** @param {number} id */
+export async function goToFollowed(id) {
+  const stillWanted = depart();
+  const state = await api.followed(id);
+  if (stillWanted()) showFollowed(state);
 }
 
 /** @param {number} id */
@@ -114,12 +135,23 @@ export async function removePractice(id) {
 }
 
 export const goToSetup = () => showSetup(game.latestState(), showMatch);
-export const goToPosition = () => showPositionForm(game.latestState(), showMatch);
+export const goToPosition = () => showAdviceForm({ onPractice: showMatch, onFollow: showFollowed });
+export const goToFollowSetup = () => showFollowSetup(showFollowed);
 
-/** The match played last, or else the form for a first one. */
+/** @param {number} id */
+export const offerToRemoveFollowed = (id) =>
+  askToRemove(async () => {
+    await api.removeFollowed(id);
+    await (follow.shownState()?.id === id ? goHome() : goToFollowSetup());
+  });
+
+/** The match played last or the real game followed since, or else the form for a first one. */
 async function goHome() {
-  const [latest] = (await api.lobby()).matches;
+  const lobby = await api.lobby();
+  const [latest] = lobby.matches;
+  const [followed] = lobby.followed;
   history.replaceState(null, "", "/");
+  if (followed && (!latest || followed.played > latest.played)) return goToFollowed(followed.id);
   if (latest) return goToMatch(latest.id);
   if (document.body.dataset.turn) return location.reload(); // Clears the table.
   offerFirstMatch();
@@ -133,14 +165,15 @@ export function goBackToMatch() {
 
 /** Show what the address names. If that cannot be done, go home and say why. */
 export async function followAddress() {
-  const [, place, id] = location.hash.match(/^#(match|review)\/(\d{1,15})$/) ?? [];
+  const [, place, id] = location.hash.match(/^#(match|review|follow)\/(\d{1,15})$/) ?? [];
   try {
     if (place === "match") await goToMatch(Number(id));
     else if (place === "review") await goToReview(Number(id));
+    else if (place === "follow") await goToFollowed(Number(id));
     else if (location.hash === RECORD && openedFile) await goToRecord(openedFile);
     else await goHome();
   } catch (error) {
-    await goHome().catch(() => game.openMatch() || offerFirstMatch());
+    await goHome().catch(() => isPlaying() || offerFirstMatch());
     complain(error);
   }
 }

@@ -72,12 +72,10 @@ interface EndedRound {
   sheet: SheetLine[];
 }
 
-interface MatchState {
+/** What a match and a followed game have in common. */
+interface TableState {
   id: number;
   revision: number;
-  opponent: string;
-  /** It began from a position, so it has no record and is not counted. */
-  practice: boolean;
   rules: Rules;
   over: boolean;
   winner: number | null;
@@ -90,6 +88,12 @@ interface MatchState {
   /** What is about to end the round or the match. */
   warnings: { key: string; count?: number }[];
   can_undo: boolean;
+}
+
+interface MatchState extends TableState {
+  opponent: string;
+  /** It began from a position, so it has no record and is not counted. */
+  practice: boolean;
   ended: EndedRound | null;
 }
 
@@ -100,12 +104,46 @@ interface MoveRequest {
   source?: string;
   meld?: number;
   shape?: Card[];
+  /** In a followed game, the card that the person drew from the stock. */
+  drawn?: Card;
 }
 
 /** The answer to a move that could go several ways: how each would leave which meld. */
 interface Choices {
   choices: Card[][];
   melds: number[];
+}
+
+// A real game: play/match/followed.py.
+
+/** As `View.to_dict` gives it. The keys that the page's code reads are named. */
+interface SeatView {
+  rules: Rules;
+  hand: Card[];
+  pile: Card[];
+  melds: Meld[];
+  hand_sizes: number[];
+  known: Card[][];
+  scores: number[];
+  opened: boolean[];
+  first_turn: boolean[];
+  player: number;
+  phase: string;
+  duty: { cards: Card[] } | null;
+  top_taken: Card[];
+  [key: string]: unknown;
+}
+
+interface FollowedState extends TableState {
+  /** What is to be told next. */
+  stage: "play" | "count" | "deal" | "over";
+  view: SeatView | null;
+  /** The cards that another mover may hold, or that the person may draw. */
+  possible: Card[];
+  /** The seats whose hands must be counted before the round can be scored. */
+  uncounted: number[];
+  sheet: SheetLine[] | null;
+  next_to_begin: number;
 }
 
 // Tips and reviews: play/match/tips.py and review.py.
@@ -225,6 +263,10 @@ interface SavedMatch {
   practice: number;
 }
 
+interface SavedFollowed extends Pick<SavedMatch, "id" | "played" | "rules" | "finished"> {
+  scores: number[];
+}
+
 type WinCount = { opponent: string; computers: number; played: number; won: number };
 
 interface Lobby {
@@ -235,6 +277,7 @@ interface Lobby {
   presets: Record<string, Record<number, Rules>>;
   house_rules: HouseRule[];
   matches: SavedMatch[];
+  followed: SavedFollowed[];
   older: boolean;
   statistics: WinCount[];
   error_rates: ErrorCount[];
@@ -276,6 +319,15 @@ interface OpenMatch {
 interface Task {
   prompt: () => Child;
   judge: (state: MatchState, stillShown: () => boolean) => Promise<void>;
+}
+
+/** The real game on the table. */
+interface Following {
+  state: FollowedState;
+  /** On the keypad, as another player's cards. */
+  chosen: Card[];
+  /** The person has drawn from the stock, and is to say which card. */
+  drawing: boolean;
 }
 
 /** False, null and undefined are left out, so that a child or an attribute can be written as `condition && value`. */

@@ -7,6 +7,7 @@ import { t } from "./words.js";
 const JSON_TYPE = "application/json";
 const LINES_TYPE = "application/x-ndjson";
 const BYTES_TYPE = "application/octet-stream";
+const ILLEGAL_MOVE = 422;
 
 /** A no, with a message in the person's language. `field` names the house rule that is wrong, if one is. */
 export class Refusal extends Error {
@@ -15,6 +16,7 @@ export class Refusal extends Error {
     super(message);
     this.key = key;
     this.field = field;
+    this.breaksRule = false;
   }
 }
 
@@ -37,7 +39,7 @@ async function send(path, options = {}) {
   if (response.headers.get("Content-Type") !== JSON_TYPE) throw new Refusal("server");
   /** @type {{error: string, text: string, field: string}} */
   const { error, text, field } = await response.json().catch(offline);
-  throw new Refusal(error, text, field);
+  throw Object.assign(new Refusal(error, text, field), { breaksRule: response.status === ILLEGAL_MOVE });
 }
 
 /** @type {<Answer>(path: string, options?: RequestInit) => Promise<Answer>} */
@@ -95,6 +97,39 @@ export const advance = (state) => postTo(state, "advance");
 
 /** @type {(state: MatchState) => Promise<Tip>} */
 export const tip = (state) => postTo(state, "tip", { adviser: settings.adviser });
+
+/** @type {<Answer>(state: FollowedState, action: string, body?: object) => Promise<Answer>} */
+const tell = ({ id, revision }, action, body) => post(`followed/${id}/${action}`, { ...body, revision });
+
+/** @type {(rules: Rules) => Promise<Rules>} */
+export const checkedRules = (rules) => post("followed/rules", { rules });
+
+/** @type {(view: object) => Promise<FollowedState>} */
+export const follow = (view) => post("followed", { view });
+
+/** @type {(id: number) => Promise<FollowedState>} */
+export const followed = (id) => ask(`followed/${id}`);
+
+/** @type {(id: number) => Promise<unknown>} */
+export const removeFollowed = (id) => post(`followed/${id}/remove`, {});
+
+/** @type {(state: FollowedState, move: MoveRequest) => Promise<FollowedState | Choices>} */
+export const tellMove = (state, move) => tell(state, "play", move);
+
+/** @type {(state: FollowedState, turn: Turn) => Promise<FollowedState>} */
+export const tellTurn = (state, { moves }) => tell(state, "turn", { moves });
+
+/** @type {(state: FollowedState, held: number[]) => Promise<FollowedState>} */
+export const tellCount = (state, held) => tell(state, "count", { held });
+
+/** @type {(state: FollowedState, view: object) => Promise<FollowedState>} */
+export const tellPosition = (state, view) => tell(state, "position", { view });
+
+/** @type {(state: FollowedState) => Promise<FollowedState>} */
+export const undoTold = (state) => tell(state, "undo");
+
+/** @type {(state: FollowedState) => Promise<Tip>} */
+export const followedTip = (state) => tell(state, "tip", { adviser: settings.adviser });
 
 /** @param {number} id */
 export const recordLink = (id) => `/api/matches/${id}/record`;

@@ -19,13 +19,14 @@ export const CHOICES = {
  * @typedef {object} Memory
  * @property {number} [overruled] The start of the server whose `--language` the person has overruled.
  * @property {Record<string, Card[]>} [hands] The person's own order of their latest hands.
+ * @property {{version: number, choice?: {opponent: string, rules: Rules}, position?: object}} [ownGame]
  * @typedef {Partial<Record<Setting, string>> & Memory} Stored
  */
 
 export const SETTINGS = /** @type {Setting[]} */ (Object.keys(CHOICES));
 
 /** @returns {Stored} */
-function stored() {
+export function stored() {
   try {
     return JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "{}") ?? {};
   } catch {
@@ -34,7 +35,7 @@ function stored() {
 }
 
 /** @param {Stored} values */
-function store(values) {
+export function store(values) {
   try {
     localStorage.setItem(STORAGE_KEY, JSON.stringify({ ...stored(), ...values }));
   } catch {

@@ -70,6 +70,12 @@ export function percent(share, digits = 0) {
 export const seatSign = (seat) => (seat ? String(seat) : "★");
 
 /**
+ * What a seat at a real table is called.
+ * @param {number} seat
+ */
+export const realName = (seat) => (seat ? t("player", { sign: seatSign(seat) }) : t("you"));
+
+/**
  * A name for each seat, from the agents' labels. Computers of one kind get their seat's sign.
  * @param {string[]} labels
  */

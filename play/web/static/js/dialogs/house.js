@@ -29,11 +29,13 @@ export class HouseRules {
    * @param {HouseRule[]} declared
    * @param {Rules} usual The preset's rules.
    * @param {Rules} rules
+   * @param {() => void} onChange
    */
-  constructor(declared, usual, rules) {
+  constructor(declared, usual, rules, onChange) {
     const changed = declared.filter(({ name }) => rules[name] !== usual[name]);
     this.declared = declared;
     this.usual = usual;
+    this.onChange = onChange;
     this.changes = new Map(changed.map(({ name }) => [name, rules[name]]));
     this.rows = el("div", { class: "fields" });
     this.count = el("span", { class: "changes" });
@@ -52,6 +54,7 @@ export class HouseRules {
   setPreset(usual) {
     this.usual = usual;
     this.draw();
+    this.onChange();
   }
 
   /** @param {string} [name] All, if none is named. */
@@ -59,6 +62,7 @@ export class HouseRules {
     if (name) this.changes.delete(name);
     else this.changes.clear();
     this.draw();
+    this.onChange();
   }
 
   /**
@@ -88,6 +92,7 @@ export class HouseRules {
       else this.changes.set(name, value);
       input.ariaInvalid = null;
       this.markChanges();
+      this.onChange();
     });
     const back = t("setup.reset", { value: ruleValue(name, this.usual[name]) });
     const reset = el(

@@ -30,8 +30,12 @@ function winsTable({ opponents, statistics }) {
   return el("table", { class: "wins" }, el("thead", {}, head), el("tbody", {}, rows));
 }
 
-/** @param {SavedMatch} match */
-function rulesText({ rules }) {
+/** @param {{played: string}} saved */
+export const playedText = ({ played }) =>
+  new Date(played).toLocaleString(settings.language, { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {Pick<SavedMatch, "rules">} saved */
+export function rulesText({ rules }) {
   if (!rules) return t("stats.damaged");
   const preset = t(`preset.${rules.preset}`);
   return rules.changes ? `${preset}, ${t("stats.house", { count: rules.changes })}` : preset;
@@ -39,7 +43,7 @@ function rulesText({ rules }) {
 
 /** @param {SavedMatch} match */
 function matchLine(match) {
-  const when = new Date(match.played).toLocaleString(settings.language, { dateStyle: "medium", timeStyle: "short" });
+  const when = playedText(match);
   const result = match.finished && t(match.won ? "stats.win" : "stats.loss");
   const act = match.finished ? "review" : "resume";
   return el(

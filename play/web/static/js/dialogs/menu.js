@@ -37,6 +37,7 @@ export function showMenu(onChange) {
     { class: "links" },
     el("button", { class: "main", "data-act": "setup" }, t("new_match")),
     el("button", { "data-act": "matches" }, t("matches")),
+    el("button", { "data-act": "follow" }, t("follow.title")),
     el("button", { "data-act": "position" }, t("own.title")),
     el("button", { "data-act": "help" }, t("help")),
   );

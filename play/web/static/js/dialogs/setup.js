@@ -8,6 +8,12 @@ import { HouseRules } from "./house.js";
 
 /** @typedef {{opponent: string, preset: string, players: number}} Chosen */
 /** @typedef {{opponent: string, rules: Rules}} Choice */
+/**
+ * @typedef {object} Options
+ * @property {boolean} [real] The other players are people.
+ * @property {string[]} [leftOut] Of the rows "players" and "opponent".
+ * @property {() => void} [onChange]
+ */
 
 /**
  * What the command line asked for, until a match is started; then what was played last.
@@ -31,11 +37,11 @@ function aboutOpponent({ statistics }, { opponent, players }) {
  * The rows of keys, which change `chosen`.
  * @param {Lobby} lobby
  * @param {Chosen} chosen
- * @param {() => void} onChange
+ * @param {Required<Options>} options
  */
-function pickers(lobby, chosen, onChange) {
-  const aboutLevel = el("p", { class: "about" });
-  const aboutPreset = el("p", { class: "about" });
+function pickers(lobby, chosen, { real, leftOut, onChange }) {
+  const aboutLevel = el("p", { class: "about" }, aboutOpponent(lobby, chosen));
+  const aboutPreset = el("p", { class: "about" }, wordOr(`about.${chosen.preset}`, ""));
   /** @param {Partial<Chosen>} values */
   const choose = (values) => {
     Object.assign(chosen, values);
@@ -43,33 +49,34 @@ function pickers(lobby, chosen, onChange) {
     fill(aboutPreset, wordOr(`about.${chosen.preset}`, ""));
     onChange();
   };
-  choose({});
+  const players = picker({
+    name: "players",
+    legend: t(real ? "players" : "setup.computers"),
+    values: Object.keys(lobby.presets[chosen.preset]).map(Number),
+    label: (count) => String(count - 1),
+    chosen: chosen.players,
+    onPick: (count) => choose({ players: count }),
+  });
+  const levels = picker({
+    name: "opponent",
+    legend: t(real ? "own.level" : "setup.level"),
+    values: lobby.opponents,
+    label: opponentName,
+    chosen: chosen.opponent,
+    onPick: (opponent) => choose({ opponent }),
+  });
+  const presets = picker({
+    name: "preset",
+    legend: t("rules"),
+    values: Object.keys(lobby.presets),
+    label: (preset) => t(`preset.${preset}`),
+    chosen: chosen.preset,
+    onPick: (preset) => choose({ preset }),
+  });
   return [
-    picker({
-      name: "players",
-      legend: t("setup.computers"),
-      values: Object.keys(lobby.presets[chosen.preset]).map(Number),
-      label: (players) => String(players - 1),
-      chosen: chosen.players,
-      onPick: (players) => choose({ players }),
-    }),
-    picker({
-      name: "opponent",
-      legend: t("setup.level"),
-      values: lobby.opponents,
-      label: opponentName,
-      chosen: chosen.opponent,
-      onPick: (opponent) => choose({ opponent }),
-    }),
-    aboutLevel,
-    picker({
-      name: "preset",
-      legend: t("rules"),
-      values: Object.keys(lobby.presets),
-      label: (preset) => t(`preset.${preset}`),
-      chosen: chosen.preset,
-      onPick: (preset) => choose({ preset }),
-    }),
+    !leftOut.includes("players") && players,
+    !leftOut.includes("opponent") && [levels, aboutLevel],
+    presets,
     aboutPreset,
   ];
 }
@@ -78,17 +85,14 @@ function pickers(lobby, chosen, onChange) {
  * The fields for the opponents and the rules.
  * @param {Lobby} lobby
  * @param {Choice | undefined} last
- * @param {(players: number) => void} [onChange] Also called at once.
+ * @param {Options} options
  */
-export function matchFields(lobby, last, onChange) {
+export function matchFields(lobby, last, { real = false, leftOut = [], onChange = () => {} } = {}) {
   const rules = offeredRules(lobby, last);
   const chosen = { opponent: offeredOpponent(lobby, last), preset: rules.preset, players: rules.players };
   const usual = () => lobby.presets[chosen.preset][chosen.players];
-  const house = new HouseRules(lobby.house_rules, usual(), rules);
-  const keys = pickers(lobby, chosen, () => {
-    house.setPreset(usual());
-    onChange?.(chosen.players);
-  });
+  const house = new HouseRules(lobby.house_rules, usual(), rules, onChange);
+  const keys = pickers(lobby, chosen, { real, leftOut, onChange: () => house.setPreset(usual()) });
   return { fields: [keys, house.element], house, choice: () => ({ opponent: chosen.opponent, rules: house.rules }) };
 }
 

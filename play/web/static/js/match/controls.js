@@ -27,7 +27,7 @@ const personsTurn = ({ between, state }) => !between && state.scene.player === 0
  */
 
 /** @param {Button} button */
-function buttonElement({ act, label, dim = false, kind = "main", source, symbol }) {
+export function buttonElement({ act, label, dim = false, kind = "main", source, symbol }) {
   return el(
     "button",
     { class: dim ? `${kind} dim` : kind, "data-act": act, "data-source": source, "data-key": source ?? act },
@@ -36,8 +36,8 @@ function buttonElement({ act, label, dim = false, kind = "main", source, symbol 
   );
 }
 
-/** @param {MatchState} state */
-function drawButtons({ rules, draws, scene }) {
+/** @param {TableState} state */
+export function drawButtons({ rules, draws, scene }) {
   return SOURCES[rules.top_only ? "top" : rules.pile_draw].map((source) => {
     const label = source === "stock" && !scene.stock ? t("end.yes") : t(`button.${source}`);
     return { act: "draw", label, source, dim: !draws.includes(source) };
@@ -68,8 +68,8 @@ function buttons(match) {
   ];
 }
 
-/** @param {MatchState} state */
-function instruction({ scene, rules }) {
+/** @param {TableState} state */
+export function instruction({ scene, rules }) {
   if (scene.phase === "draw" && !scene.stock) return t("prompt.draw_empty");
   const mayGoDeep = rules.pile_draw === "deep" && !rules.top_only && !scene.quiet;
   if (scene.phase === "draw") return t(mayGoDeep ? "prompt.draw_deep" : "prompt.draw");
@@ -89,15 +89,14 @@ function prompt(match) {
   return last?.seat ? madeText(last, names[last.seat]) : t("prompt.thinking", { name: names[state.scene.player] });
 }
 
-/** @param {OpenMatch} match */
-function warnings({ state, between }) {
-  if (between) return null;
+/** @param {TableState} state */
+export function warningsText(state) {
   return state.warnings.map(({ key, count = 0 }) => el("b", { class: "warning" }, t(`warning.${key}`, { count }), " "));
 }
 
 /**
  * Mark the melds that take one of these cards.
- * @param {MatchState} state
+ * @param {TableState} state
  * @param {Card[]} cards
  */
 export function markMelds({ fits }, cards) {
@@ -113,7 +112,7 @@ export function drawControls(match) {
   const mine = personsTurn(match);
   const turn = mine ? state.scene.phase : "computer";
   document.body.dataset.turn = between ? "between" : turn;
-  fill($("#prompt"), warnings(match), prompt(match));
+  fill($("#prompt"), !between && warningsText(state), prompt(match));
   refresh($("#controls"), buttons(match), buttonElement); // A button that is replaced loses a press in progress.
   followSelection();
   markMelds(state, mine ? selected() : []);

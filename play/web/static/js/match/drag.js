@@ -3,8 +3,9 @@
 import { $, all, closest, el, find } from "../base/dom.js";
 import { cardElement, cardOf } from "../board/cards.js";
 import { isSelected, moveTo, selectedElements } from "../board/hand.js";
+import { isPlaying, play, redrawControls } from "../playing.js";
 import { markMelds } from "./controls.js";
-import { openMatch, play, redrawControls } from "./game.js";
+import { openMatch } from "./game.js";
 import { selectCard } from "./moves.js";
 
 const SLIP_PIXELS = 24; // A finger that has moved less than this has only tapped.
@@ -29,7 +30,7 @@ function targetAt({ x, y }) {
 /** @param {PointerEvent} event */
 function press(event) {
   const node = closest(event.target, ".card");
-  if (node && openMatch() && event.isPrimary && event.button === 0) pressed = { node, x: event.x, y: event.y };
+  if (node && isPlaying() && event.isPrimary && event.button === 0) pressed = { node, x: event.x, y: event.y };
 }
 
 /** @param {HTMLElement} node */

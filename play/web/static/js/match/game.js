@@ -18,7 +18,7 @@ import {
   notice,
 } from "../dialogs/dialog.js";
 import { drawControls } from "./controls.js";
-import { showSheet } from "./sheet.js";
+import { onwardButtons, showSheet } from "./sheet.js";
 import { hideTip, showTip } from "./tip.js";
 
 /** @type {OpenMatch | null} Null before the first match, and during a replay. */
@@ -47,7 +47,7 @@ export function redrawControls() {
 }
 
 export function openSheet() {
-  if (match?.between) showSheet(match, match.between);
+  if (match?.between) showSheet(match, match.between, onwardButtons(match.state));
 }
 
 /** @type {(state: MatchState, delay: number) => Promise<void>} */

@@ -1,8 +1,9 @@
 // Keyboard play. A letter asks for its move whether or not it is allowed, so that the table can say why not.
 
 import { $, all, closest } from "../base/dom.js";
+import { KEY_ROWS } from "../board/keypad.js";
 import { dialogIsOpen } from "../dialogs/dialog.js";
-import { tip, undo } from "./game.js";
+import { tip, undo } from "../playing.js";
 import { discard, draw, layOff, meld } from "./moves.js";
 
 const SHORTCUTS = [
@@ -26,7 +27,8 @@ export const KEYS = [
   ...SHORTCUTS,
 ];
 
-const ROWS = ["#melds .meld", "#supply button", "#hand .card"];
+const KEYPAD_ROWS = KEY_ROWS.map((suit) => `.keypad #keypad [data-row="${suit}"]`);
+const ROWS = ["#melds .meld", "#supply button", "body:not(.keypad) #hand .card", ...KEYPAD_ROWS];
 /** @type {Record<string, number>} */
 const SIDEWAYS = { ArrowLeft: -1, ArrowRight: 1 };
 /** @type {Record<string, number>} */

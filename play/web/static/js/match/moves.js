@@ -4,7 +4,8 @@ import { closest } from "../base/dom.js";
 import { t } from "../base/words.js";
 import * as hand from "../board/hand.js";
 import { askToEndRound, clearNotice, notice } from "../dialogs/dialog.js";
-import { openMatch, play, redrawControls } from "./game.js";
+import { isPlaying, play, redrawControls } from "../playing.js";
+import { openMatch } from "./game.js";
 
 const DOUBLE_TAP_MS = 500;
 const DOUBLE_TAP_PIXELS = 30;
@@ -21,7 +22,7 @@ export const layOff = (index) => play({ verb: "lay", cards: hand.selected(), mel
 
 /** @param {HTMLElement} node */
 export function selectCard(node) {
-  if (!openMatch()) return;
+  if (!isPlaying()) return;
   hand.toggle(node);
   clearNotice();
   redrawControls();

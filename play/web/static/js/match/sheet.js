@@ -7,7 +7,9 @@ import { badge, shareOfTarget } from "../board/board.js";
 import { chips } from "../board/cards.js";
 import { showDialog } from "../dialogs/dialog.js";
 
-/** @type {(match: OpenMatch, round: EndedRound) => string} */
+/** @typedef {{state: TableState, names: string[]}} Table */
+
+/** @type {(table: Table, round: {sheet: Seat[]}) => string} */
 export function outcome({ state, names }, round) {
   const { over, winner } = state;
   if (winner !== null) return t(winner === 0 ? "sheet.you_win" : "sheet.wins", { name: names[winner] });
@@ -16,7 +18,7 @@ export function outcome({ state, names }, round) {
   return out < 0 ? t("sheet.nobody_out") : t("sheet.went_out", { name: names[out] });
 }
 
-/** @type {(match: OpenMatch, line: SheetLine, seat: number) => HTMLElement} */
+/** @type {(table: Table, line: SheetLine, seat: number) => HTMLElement} */
 function sheetLine({ state, names }, line, seat) {
   const parts = Object.entries({ laid: line.laid, held: line.held, bonus: line.bonus, penalty: -line.penalty })
     .filter(([key, points]) => points || key === "laid")
@@ -34,7 +36,7 @@ function sheetLine({ state, names }, line, seat) {
 }
 
 /** @param {MatchState} state */
-function onwards({ over, id, practice }) {
+export function onwardButtons({ over, id, practice }) {
   if (!over) return el("button", { class: "main", "data-act": "next", autofocus: true }, t("sheet.next"));
   return [
     !practice && el("button", { "data-act": "review", "data-match": id }, t("review")),
@@ -43,11 +45,11 @@ function onwards({ over, id, practice }) {
   ];
 }
 
-/** @type {(match: OpenMatch, round: EndedRound) => void} */
-export function showSheet(match, round) {
+/** @type {(table: Table, round: Omit<EndedRound, "log">, buttons: Child) => void} */
+export function showSheet(table, round, buttons) {
   const titles = [t("sheet.title", { round: round.scene.round }), t("sheet.points"), t("sheet.score")];
   const columns = titles.map((title) => el("span", {}, title));
-  const lines = round.sheet.map((line, seat) => sheetLine(match, line, seat));
+  const lines = round.sheet.map((line, seat) => sheetLine(table, line, seat));
   const content = [el("p", { class: "columns" }, columns), el("ol", { class: "sheet" }, lines)];
-  showDialog(match.state.winner === 0 ? "victory" : "sheet", outcome(match, round), content, onwards(match.state));
+  showDialog(table.state.winner === 0 ? "victory" : "sheet", outcome(table, round), content, buttons);
 }

@@ -1,31 +1,24 @@
-// Advice on a game of one's own: enter what you can see, get the best moves, and play on if you like.
+// Advice on a game of one's own: enter what you can see, get the best turns, and play on or follow the game.
 
 import * as api from "../base/api.js";
-import { el, fill, find } from "../base/dom.js";
+import { el } from "../base/dom.js";
 import { opponentName, t } from "../base/words.js";
-import { clearNotice, complain, notice, showDialog } from "../dialogs/dialog.js";
-import { matchFields } from "../dialogs/setup.js";
+import { complain, showDialog } from "../dialogs/dialog.js";
 import { tipLegend, tipLine, tipReason } from "../match/tip.js";
 import { EnteredPosition } from "./entered.js";
-import { cardKeys, positionFields } from "./fields.js";
+import { showPositionForm } from "./form.js";
+import { keepChoice, keepPosition, keptPosition, withKeptChoice } from "./kept.js";
 
-/** @import { Choice } from "../dialogs/setup.js" */
+/** @typedef {{onPractice: (state: MatchState) => void, onFollow: (state: FollowedState) => void}} Onwards */
 
-/** These last until the page is reloaded, so that a game can be followed from turn to turn. */
-let position = new EnteredPosition();
-/** @type {Choice | undefined} */
-let lastChoice;
-
-/** @type {(choice: Choice, onStart: (state: MatchState) => void) => Promise<void>} */
-async function showAdvice({ opponent, rules }, onStart) {
-  if (!position.hand.cards.length) return notice(t("own.no_hand"));
-  const view = position.toView(rules);
+/** @type {(view: object, opponent: string, onwards: Onwards) => Promise<void>} */
+async function showAdvice(view, opponent, { onPractice }) {
   const tip = await api.advise(view);
   const lines = tip.turns.map((_, place) => el("li", {}, tipLine(tip, place)));
   const playOn = el("button", { class: "main" }, t("own.play_on"));
   playOn.addEventListener("click", async () => {
     playOn.disabled = true;
-    await api.practise(view, opponent).then(onStart, complain);
+    await api.practise(view, opponent).then(onPractice, complain);
     playOn.disabled = false;
   });
   const about = el("small", {}, t("own.about_play_on", { name: opponentName(opponent) }));
@@ -37,41 +30,24 @@ async function showAdvice({ opponent, rules }, onStart) {
   );
 }
 
-/**
- * @param {MatchState | undefined} last
- * @param {(state: MatchState) => void} onStart
- */
-export async function showPositionForm(last, onStart) {
-  const lobby = await api.lobby();
-  if (lastChoice) lobby.asked = { ...lobby.asked, ...lastChoice }; // It outranks the command line.
-  const fields = el("div", { class: "position" });
-  let players = 0;
-  function redraw() {
-    clearNotice();
-    position.keepSeats(players);
-    fill(fields, positionFields({ position, players, redraw }));
-  }
-  const match = matchFields(lobby, last, (count) => {
-    players = count;
-    redraw();
+/** @type {(lobby: Lobby, position: EnteredPosition, onwards: Onwards) => void} */
+function showForm(lobby, position, onwards) {
+  const clear = () => showForm(lobby, new EnteredPosition(), onwards);
+  showPositionForm({
+    title: t("own.title"),
+    lobby: withKeptChoice(lobby),
+    position,
+    actions: [
+      { label: t("follow.from_here"), send: (view) => api.follow(view).then(onwards.onFollow) },
+      { label: t("own.ask"), send: (view, { opponent }) => showAdvice(view, opponent, onwards) },
+    ],
+    onChange: (choice) => {
+      keepChoice(choice);
+      keepPosition(position);
+    },
+    more: el("button", { class: "button", onclick: clear }, t("own.clear")),
   });
-  const keys = cardKeys((card) => {
-    position.add(card);
-    redraw();
-    find('.zone:has([aria-pressed="true"])')?.scrollIntoView({ block: "nearest" });
-  });
-  const clear = () => {
-    position = new EnteredPosition();
-    redraw();
-  };
-  const ask = () => {
-    lastChoice = match.choice();
-    showAdvice(lastChoice, onStart).catch((error) => {
-      complain(error);
-      if (error instanceof api.Refusal) match.house.pointAt(error.field);
-    });
-  };
-  const clearButton = el("button", { class: "button", onclick: clear }, t("own.clear"));
-  const askButton = el("button", { class: "main", onclick: ask }, t("own.ask"));
-  showDialog("position", t("own.title"), [fields, match.fields, clearButton], [keys, askButton]);
 }
+
+/** @param {Onwards} onwards */
+export const showAdviceForm = async (onwards) => showForm(await api.lobby(), keptPosition(), onwards);

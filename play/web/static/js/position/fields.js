@@ -1,17 +1,24 @@
-// The parts of the form for a position: the places for cards, the seats' numbers, and the keys that add cards.
+// The parts of the form for a position: the places for cards, the turn so far, and each seat's numbers.
 
-import { el, fill, svg } from "../base/dom.js";
-import { seatSign, t } from "../base/words.js";
-import { RANKS, cardName, chip } from "../board/cards.js";
+import { el } from "../base/dom.js";
+import { numberInput } from "../base/numbers.js";
+import { realName, t } from "../base/words.js";
+import { cardName, chip } from "../board/cards.js";
+import { copiesOf, cycled } from "../board/keypad.js";
 import { picker } from "../dialogs/dialog.js";
+import { drawsUnder } from "./entered.js";
 
 /** @import { EnteredPosition, Zone } from "./entered.js" */
-/** @typedef {{position: EnteredPosition, players: number, redraw: () => void}} Form */
+/** @typedef {{position: EnteredPosition, rules: Rules, redraw: () => void}} Form */
 
-const SUITS = ["C", "D", "H", "S"];
+/** @param {Rules} rules */
+export const seatsOf = ({ players }) => Array.from({ length: players }, (_, seat) => seat);
 
-/** @param {number} seat */
-const seatName = (seat) => (seat ? t("player", { sign: seatSign(seat) }) : t("you"));
+/** @type {(card: Card, owner: number, onRemove: () => unknown) => HTMLElement} */
+export function enteredCard(card, owner, onRemove) {
+  const name = t("own.remove", { card: cardName(card) });
+  return el("button", { class: `entered seat-${owner}`, "aria-label": name, onclick: onRemove }, chip(card));
+}
 
 /**
  * A tap on its name sends the keys' cards here, and a tap on a card takes that away.
@@ -22,67 +29,130 @@ function zoneField({ position, redraw }, zone, key, label, more) {
     position.active = zone;
     redraw();
   };
-  const cards = zone.cards.map(({ card, owner }, place) => {
-    const remove = () => zone.cards.splice(place, 1);
-    const name = t("own.remove", { card: cardName(card) });
-    return el("button", { class: `entered seat-${owner}`, "aria-label": name, onclick: remove }, chip(card));
-  });
+  const cards = zone.cards.map(({ card, owner }, place) => enteredCard(card, owner, () => zone.cards.splice(place, 1)));
   const pressed = String(position.active === zone);
   const name = el("button", { class: "name", "data-key": key, "aria-pressed": pressed }, label);
   return el("div", { class: "zone", "data-field": key, onclick: activate }, name, more, cards);
 }
 
-/** @type {(label: string, value: number, onChange: (value: number) => unknown) => HTMLElement} */
-function numberField(label, value, onChange) {
-  const input = el("input", { type: "number", value });
-  input.addEventListener("input", () => onChange(input.valueAsNumber));
-  return el("label", {}, label, input);
+/** @type {(label: string, key: string, checked: boolean, onChange: (checked: boolean) => unknown) => HTMLElement} */
+function switchField(label, key, checked, onChange) {
+  const box = el("input", { type: "checkbox", "data-key": key, checked });
+  box.addEventListener("change", () => onChange(box.checked));
+  return el("label", { class: "switch" }, box, label);
+}
+
+/** @type {(form: Form, attributes: Attributes, chosen: number, onPick: (seat: number) => void) => HTMLElement} */
+function seatMenu({ rules, redraw }, attributes, chosen, onPick) {
+  const seats = seatsOf(rules).map((seat) => el("option", { selected: seat === chosen }, realName(seat)));
+  const menu = el("select", attributes, seats);
+  menu.addEventListener("click", (event) => event.stopPropagation()); // Redrawing would close it.
+  menu.addEventListener("change", () => {
+    onPick(menu.selectedIndex);
+    redraw();
+  });
+  return menu;
 }
 
 /** @type {(form: Form, meld: Zone, index: number) => HTMLElement} */
 function meldField(form, meld, index) {
-  const seats = Array.from({ length: form.players }, (_, seat) =>
-    el("option", { selected: seat === meld.seat }, seatName(seat)),
-  );
-  const owner = el("select", { "aria-label": t("own.laid_by"), "data-key": `owner-${index}` }, seats);
-  owner.addEventListener("click", (event) => event.stopPropagation()); // Redrawing would close it.
-  owner.addEventListener("change", () => {
-    meld.seat = owner.selectedIndex;
+  const owner = seatMenu(form, { "aria-label": t("own.laid_by"), "data-key": `owner-${index}` }, meld.seat, (seat) => {
+    meld.seat = seat;
     form.position.active = meld;
-    form.redraw();
   });
   return zoneField(form, meld, `meld-${index}`, t("own.laid_by"), owner);
 }
 
 /** @type {(form: Form, number: number) => Child} */
+function openedQuestion({ position }, number) {
+  const seat = position.seats[number];
+  return picker({
+    name: `opened-${number}`,
+    legend: t("own.opened"),
+    values: ["yes", "no"],
+    label: t,
+    chosen: { true: "yes", false: "no", null: "" }[`${seat.opened}`],
+    onPick: (answer) => (seat.opened = answer === "yes"),
+  });
+}
+
+/** @type {(form: Form, number: number) => Child} */
 function seatFields(form, number) {
-  const seat = form.position.seats[number];
-  const size = number > 0 && numberField(t("own.cards"), seat.size, (value) => (seat.size = value));
-  const score = numberField(t("sheet.score"), seat.score, (value) => (seat.score = value));
-  return [
-    el("div", { class: `numbers seat-${number}` }, el("b", {}, seatName(number)), size, score),
+  const { position, rules } = form;
+  const seat = position.seats[number];
+  const size = numberInput({ value: seat.size }, (value) => (seat.size = value));
+  // A total can be negative, and a phone's keys for digits have no minus.
+  const score = numberInput({ value: seat.score, inputmode: "text" }, (value) => (seat.score = value));
+  const firstTurn = switchField(t("own.first_turn"), `first-${number}`, seat.firstTurn, (on) => (seat.firstTurn = on));
+  return el(
+    "div",
+    { class: `position seat-${number}`, role: "group", "aria-label": realName(number) },
+    el(
+      "div",
+      { class: "numbers" },
+      el("b", {}, realName(number)),
+      number > 0 && el("label", {}, t("own.cards"), size),
+      el("label", {}, t("sheet.score"), score),
+    ),
     number > 0 && zoneField(form, seat.known, `known-${number}`, t("own.known")),
+    Boolean(rules.quiet_first_turn) && firstTurn,
+    position.mustAskOpened(number, rules) && openedQuestion(form, number),
+  );
+}
+
+/**
+ * The mover's cards, among which the person marks those that the draw's duty or ban is about.
+ * @type {(form: Form) => Child}
+ */
+function takenField({ position, rules, redraw }) {
+  const obligation = position.obligation(rules);
+  const held = position.moversCards();
+  const cards = held.map((card, place) => {
+    const onclick = () => {
+      const kept = obligation === "all" ? position.taken : position.taken.filter((other) => other === card);
+      position.taken = cycled(kept, card, ["all", "ban"].includes(obligation ?? "") ? copiesOf(held, card) : 1);
+      redraw();
+    };
+    const pressed = String(copiesOf(held.slice(0, place), card) < copiesOf(position.taken, card));
+    return el(
+      "button",
+      { class: "entered", "data-key": `taken-${place}`, "aria-pressed": pressed, onclick },
+      chip(card),
+    );
+  });
+  return [el("small", {}, t(`own.taken.${obligation}`)), el("div", { class: "taken" }, cards)];
+}
+
+/** @type {(form: Form) => Child} */
+function turnFields(form) {
+  const { position, rules, redraw } = form;
+  /** @param {Partial<EnteredPosition>} values */
+  const change = (values) => {
+    Object.assign(position, values);
+    redraw();
+  };
+  const mover = seatMenu(form, { "data-key": "player" }, position.player, (seat) => (position.player = seat));
+  const draw = picker({
+    name: "draw",
+    legend: t("own.draw"),
+    values: drawsUnder(rules),
+    label: (value) => t(value === "pile" && rules.pile_draw === "deep" ? "own.draw.deep" : `own.draw.${value}`),
+    chosen: position.draw,
+    onPick: (value) => change({ draw: value, settled: false, taken: [] }),
+  });
+  const obligation = position.obligation(rules);
+  return [
+    el("label", { class: "switch" }, t("own.turn"), mover),
+    draw,
+    obligation &&
+      switchField(t(`own.settled.${obligation}`), "settled", position.settled, (on) => change({ settled: on })),
+    position.needsTaken(rules) && takenField(form),
   ];
 }
 
 /** @type {(form: Form) => Child} */
-function turnFields({ position }) {
-  const first = el("input", { type: "checkbox", checked: position.firstTurn });
-  first.addEventListener("change", () => (position.firstTurn = first.checked));
-  const phase = picker({
-    name: "phase",
-    legend: t("own.turn"),
-    values: ["draw", "play"],
-    label: (value) => t(`own.phase.${value}`),
-    chosen: position.phase,
-    onPick: (value) => (position.phase = value),
-  });
-  return [phase, el("label", { class: "switch" }, first, t("own.first_turn"))];
-}
-
-/** @type {(form: Form) => Child} */
 export function positionFields(form) {
-  const { position, players, redraw } = form;
+  const { position, rules, redraw } = form;
   const addMeld = () => {
     position.addMeld();
     redraw();
@@ -95,27 +165,6 @@ export function positionFields(form) {
     position.melds.map((meld, index) => meldField(form, meld, index)),
     el("button", { class: "button", "data-key": "add-meld", onclick: addMeld }, t("own.add_meld")),
     turnFields(form),
-    Array.from({ length: players }, (_, number) => seatFields(form, number)),
+    seatsOf(rules).map((number) => seatFields(form, number)),
   ];
-}
-
-/**
- * One suit at a time, so that each key is large enough for a finger.
- * @param {(card: Card) => void} onCard
- */
-export function cardKeys(onCard) {
-  const keys = el("div", { class: "keys" });
-  /** @param {string} shown */
-  function showSuit(shown) {
-    const suits = SUITS.map((suit) => {
-      const state = { "aria-label": t(`suit.${suit}`), "aria-pressed": String(suit === shown), "data-key": suit };
-      const symbol = el("span", { class: `chip suit-${suit}` }, svg("svg", {}, svg("use", { href: `#${suit}` })));
-      return el("button", { ...state, onclick: () => showSuit(suit) }, symbol);
-    });
-    const cards = [...Array.from(RANKS, (rank) => rank + shown), "*"];
-    const cardButtons = cards.map((card) => el("button", { onclick: () => onCard(card) }, chip(card)));
-    fill(keys, el("div", { class: "suits" }, suits), el("div", { class: "ranks" }, cardButtons));
-  }
-  showSuit(SUITS[0]);
-  return keys;
 }
