@@ -124,8 +124,10 @@ class FollowedGame:
     def _round_scores(self, held: dict[int, int]) -> list[int]:
         """The engine's, with what these seats hold in place of their made-up cards."""
         lines = self._ending.sheet if self._ending else []
-        told = {seat: lines[seat]["points"] - lines[seat]["held"] - points for seat, points in held.items()}
-        return [told.get(seat, line["points"]) for seat, line in enumerate(lines)]
+        scores = [line["points"] for line in lines]
+        for seat, points in held.items():
+            scores[seat] -= lines[seat]["held"] + points  # On the sheet, what is held is negative.
+        return scores
 
     def _add_gesture(self, moves: Iterable[Move], drawn: str | None = None) -> None:
         """A round that leaves no unseen card in a hand is scored in the same step."""
