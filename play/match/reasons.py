@@ -29,7 +29,7 @@ def reasons(better: Turn, other: Turn) -> list[Json]:
     elif other.drew_stock:
         found = _for_the_pile(best, rest)
     else:
-        found = _for_the_play(best, rest)
+        found = iter(list(_for_the_play(best, rest)) or _lesser_facts(best, rest))
     return list(itertools.islice(found, MOST_REASONS))
 
 
@@ -89,17 +89,11 @@ def _for_the_play(best: TurnFacts, other: TurnFacts) -> Iterator[Json]:
         yield _reason("plays_on")
     if best.round_goes_on and best.jokers > other.jokers:
         yield _reason("extra_joker")
-    both_go_on = best.round_goes_on and other.round_goes_on
-    if both_go_on:
+    if best.round_goes_on and other.round_goes_on:
         yield from _safer_discard(best, other)
         yield from _better_hand(best, other)
     if best.laid <= other.laid and (points := other.points(other.hand) - best.points(best.hand)) > 0:
         yield _reason("lighter_hand", count=points)
-    if both_go_on:
-        yield from _lesser_facts(best, other)
-    held_back = Counter(best.hand) - Counter([*other.hand, *best.taken, other.discard])
-    if best.round_goes_on and best.laid < other.laid and held_back:
-        yield _reason("holds_back", cards=list(held_back.elements()))
 
 
 def _safer_discard(best: TurnFacts, other: TurnFacts) -> Iterator[Json]:
@@ -107,33 +101,39 @@ def _safer_discard(best: TurnFacts, other: TurnFacts) -> Iterator[Json]:
     card = other.discard
     if card == best.discard:
         return
-    known = other.pair_for(card, other.next_known)
-    in_pile = other.pair_for(card, other.pile)
+    known = other.meld_with(card, other.next_known)
+    in_pile = other.meld_with(card, other.pile)
     if other.frees_joker(card) and not best.frees_joker(best.discard):
         yield _reason("frees_joker", cards=[card])
     elif other.fits_table(card) and not best.fits_table(best.discard):
         yield _reason("fits_table", cards=[card])
-    elif known and not best.pair_for(best.discard, best.next_known):
-        yield _reason("known_cards", cards=[card, *known])
-    elif in_pile and not best.pair_for(best.discard, best.pile):
-        yield _reason("meld_in_pile", cards=[card, *in_pile])
+    elif known and not best.meld_with(best.discard, best.next_known):
+        yield _reason("known_cards", cards=known)
+    elif in_pile and not best.meld_with(best.discard, best.pile):
+        yield _reason("meld_in_pile", cards=in_pile)
 
 
 def _better_hand(best: TurnFacts, other: TurnFacts) -> Iterator[Json]:
     card = other.discard
     is_kept = card != best.discard and card in best.hand and card not in other.hand
-    if is_kept and (pair := best.pair_for(card, best.hand)):
-        yield _reason("keeps_meld", cards=[card, *pair])
+    if is_kept and (meld := best.meld_with(card, best.hand)):
+        yield _reason("keeps_meld", cards=meld)
     elif best.outs > other.outs:
         yield _reason("more_outs", count=best.outs, against=other.outs)
 
 
 def _lesser_facts(best: TurnFacts, other: TurnFacts) -> Iterator[Json]:
-    if best.places < other.places:
-        yield _reason("fewer_places", count=best.places, against=other.places)
+    """For two turns that nothing weightier tells apart."""
     kept = other.discard
     given = best.discard
-    if kept is None or given is None or kept == given or kept not in best.hand or not is_real(kept):
+    if kept is None or given is None or not best.round_goes_on or not other.round_goes_on:
+        return
+    if best.places < other.places:
+        yield _reason("fewer_places", count=best.places, against=other.places)
+    held_back = Counter(best.hand) - Counter([*other.hand, *best.taken, kept])
+    if best.laid < other.laid and held_back:
+        yield _reason("holds_back", cards=list(held_back.elements()))
+    if kept == given or kept not in best.hand or not is_real(kept):
         return
     if len(best.partners(kept, best.hand)) > len(other.partners(given, other.hand)):
         yield _reason("partners", cards=[kept])

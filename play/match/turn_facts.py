@@ -1,18 +1,20 @@
 """What can be counted on the cards after a turn. The reasons for a tip or an error compare these facts."""
 
+import functools
 import itertools
 from collections import Counter
 from collections.abc import Iterable
 
 from rummy500.env import action_id
-from rummy500.env.formats.notation import CARD_NAMES, card_id
-from rummy500.env.formats.typed_cards import JOKER_NAME
+from rummy500.env.formats.notation import CARD_NAMES
+from rummy500.env.formats.typed_cards import JOKER_NAME, RANK_LETTERS
 from rummy500.env.intents.search import in_hand
 from rummy500.play.match.card_worth import worth
 from rummy500.play.match.scenes import describe_move
 from rummy500.play.match.turns import Turn
 
 _MELD_ENDS = ("low", "high", "set")
+_RANKS_FROM_JACK = "JQKA2"
 
 
 class TurnFacts:
@@ -47,12 +49,12 @@ class TurnFacts:
     def _completing(self, cards: Iterable[str]) -> list[str]:
         return worth(self._end, cards).outs
 
-    @property
+    @functools.cached_property
     def outs(self) -> int:
         """The number of unseen cards that would make a meld with two real cards of the hand."""
         return sum(self._unseen[card] for card in self._completing(self.hand))
 
-    @property
+    @functools.cached_property
     def places(self) -> int:
         """The number of unseen cards that could be laid off."""
         return sum(copies for card, copies in self._unseen.items() if self.fits_table(card))
@@ -63,12 +65,12 @@ class TurnFacts:
     def frees_joker(self, card: str | None) -> bool:
         return self._end.rules.joker_swap and any(f"*{card}" in meld["cards"] for meld in self._end.melds)
 
-    def pair_for(self, card: str | None, cards: list[str]) -> list[str]:
-        """Two real cards among these that make a meld with the card, or none."""
-        if card not in self._completing(cards):
+    def meld_with(self, card: str | None, cards: list[str]) -> list[str]:
+        """A meld of the card and two real ones among these, or no cards if there is none."""
+        if card is None or card not in self._completing(cards):
             return []
-        pairs = itertools.combinations(sorted(set(self.partners(card, cards)), key=card_id), 2)
-        return next(list(pair) for pair in pairs if card in self._completing(pair))
+        pairs = itertools.combinations(sorted(set(self.partners(card, cards))), 2)
+        return _in_order([card, *next(pair for pair in pairs if card in self._completing(pair))])
 
     def partners(self, card: str | None, cards: list[str]) -> list[str]:
         """Those of the cards that could share a meld of three with the card."""
@@ -76,6 +78,12 @@ class TurnFacts:
             return []
         near = worth(self._end, [card]).near
         return [other for other in cards if other in near and self._completing([card, other])]
+
+
+def _in_order(meld: list[str]) -> list[str]:
+    """As three cards would lie on the table, where an ace comes after a king."""
+    ranks = _RANKS_FROM_JACK if any(card[0] == "K" for card in meld) else RANK_LETTERS
+    return sorted(meld, key=lambda card: (ranks.index(card[0]), card))
 
 
 def is_real(card: str | None) -> bool:

@@ -1,5 +1,6 @@
 """A seat's turn as a person thinks of it: a few steps, with a long meld as one, and the cards as they end up."""
 
+import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -70,13 +71,13 @@ class Turn:
             self._open_melds[meld] = len(self.gestures)
         self.gestures.append((move,))
 
-    @property
+    @functools.cached_property
     def penalty(self) -> int:
         """What this turn has added to the seat's penalties."""
         before, after = (view.to_dict()["penalties"][view.seat] for view in (self.start, self.end))
         return int(after - before)
 
-    @property
+    @functools.cached_property
     def ending(self) -> Ending:
         melds = sorted(map(str, self.end.melds))
         return Ending(self.drew_stock, self.end.hand, self.discard, melds, self.penalty)

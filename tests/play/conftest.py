@@ -21,6 +21,12 @@ def seeded_opponents(monkeypatch):
 
 
 @pytest.fixture
+def champion_v2(monkeypatch):
+    """For a test that depends on the judge's exact choices, which a newer champion may not share."""
+    monkeypatch.setattr("rummy500.play.match.opponents.champions.CHAMPIONS", ("champion-v1", "champion-v2"))
+
+
+@pytest.fixture
 def store(tmp_path):
     return Store(tmp_path / "data")
 

@@ -19,6 +19,7 @@ from rummy500.play.match.reasons import reasons
 from rummy500.play.match.turns import Turn, ends_turn
 
 KEYS = set(re.findall(r'_reason\("(\w+)"', Path(reasons_module.__file__).read_text(encoding="utf-8")))
+NAMING_A_MELD = ("known_cards", "meld_in_pile", "keeps_meld")
 RULES = [
     *(Rules.preset(name, players) for name in ("danish", "swedish", "wikibooks", "pagat") for players in (2, 3)),
     Rules.preset(players=6, wrap=True, pile_penalty=20),
@@ -100,13 +101,13 @@ def holds(reason, best, other):
     count = reason.get("count")
     figures = (count, reason.get("against"))
     cards = reason.get("cards", [None])
-    card = cards[0]
+    card = other.discard if reason["key"] in NAMING_A_MELD else cards[0]
     whole = not best.stock and not other.stock
     spared = whole and card == other.discard != best.discard
     kept = spared and card in best.hand
 
     def spares_a_meld(among):
-        is_there = set(cards[1:]) <= set(among(other)) and best.is_meld(cards)
+        is_there = card in cards and set(cards) <= {card, *among(other)} and best.is_meld(cards)
         return spared and is_there and not best.melds_with(best.discard, among(best))
 
     claims = {
@@ -128,7 +129,7 @@ def holds(reason, best, other):
         "fits_table": lambda: spared and other.takes("lay", card) and not best.takes("lay", best.discard),
         "known_cards": lambda: spares_a_meld(lambda turn: turn.known),
         "meld_in_pile": lambda: spares_a_meld(lambda turn: turn.pile),
-        "keeps_meld": lambda: kept and set(cards) <= set(best.hand) and best.is_meld(cards),
+        "keeps_meld": lambda: kept and {card} <= set(cards) <= set(best.hand) and best.is_meld(cards),
         "more_outs": lambda: not best.stock and figures == (best.outs(), other.outs()) and count > figures[1],
         "lighter_hand": lambda: not best.stock and count == best.points(other.hand) - best.points(best.hand) > 0,
         "fewer_places": lambda: whole and figures == (best.places(), other.places()) and count < figures[1],

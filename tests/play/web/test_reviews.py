@@ -21,6 +21,7 @@ def test_each_seat_has_the_luck_of_the_public_function(send, finished):
     assert [seat["luck"] for seat in seats] == [seat.luck_points for seat in luck_and_skill(finished.record())]
 
 
+@pytest.mark.usefixtures("champion_v2")
 def test_every_error_is_listed_with_two_whole_turns_and_a_turn_has_one_at_most(send, reach):
     careless = load_agent("random", 0)
 
@@ -96,6 +97,7 @@ def moves_of(names):
         ("discard kc", "discard ks", "no_better"),
     ],
 )
+@pytest.mark.usefixtures("champion_v2")
 def test_a_second_try_is_held_against_the_first(client, store, played, tried, verdict):
     position = {"hands": ["5h 6h 7h 8h kc kd ks 2s", "3c"], "pile": "9c", "phase": "play"}
     position |= {"melds": [{"cards": "9d td jd qd", "owners": 1}, {"cards": "4c 4d 4s", "owners": 1}]}

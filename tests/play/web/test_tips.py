@@ -8,6 +8,8 @@ from rummy500.env.intents.search import Move
 from rummy500.play.match.match import Match
 from rummy500.play.match.turns import Turn
 
+pytestmark = pytest.mark.usefixtures("champion_v2")
+
 LONG_RUN = {"hands": ["5h 6h 7h 8h 9h kc 2s", "3c 4d 9s jd qs"], "pile": "2c", "phase": "play"}
 
 
@@ -50,7 +52,7 @@ def test_a_tips_lines_are_different_whole_turns_and_one_margin_marks_them(servic
         tip = service.tip(match, adviser)
         turns = [Turn(view, [Move(**move) for move in turn["moves"]]) for turn in tip["turns"]]
         assert len({str(turn.ending) for turn in turns}) == len(turns) > 1
-        advice = load_agent("champion").advise(view)
+        advice = load_agent("champion-v2").advise(view)
         assert [move.action for move in turns[0].moves] == [advice.action, *advice.turns[advice.action]]
         best, *chances = [round(1000 * turn["chance"]) for turn in tip["turns"]]
         assert [best, *chances] == sorted([round(1000 * advice.win_chance), *chances], reverse=True)

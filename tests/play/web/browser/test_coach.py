@@ -30,7 +30,8 @@ def test_a_tip_is_a_whole_turn_shown_on_the_cards_and_played_with_one_press(plac
     page, match = placed(WINNING, **device)
     press(page, "Tip")
     best = page.locator("#tip .best")
-    expect(best).to_contain_text(re.compile("Swap the joker.*Meld.*Discard.*100.0%"))
+    expect(best).to_contain_text(re.compile("Swap the joker.*Discard.*100.0%"))
+    expect(best.locator(".step", has_text="Meld")).to_have_count(2)
     expect(page.locator("#tip .why")).to_have_text(re.compile(r"Why 1 and not \d\? It goes out"))
     expect(page.locator("#melds .advised")).to_have_count(1)
     assert sorted(fates(page)) == sorted(match.game.view().hand)
@@ -86,6 +87,25 @@ def never_laying(view, action):
     return action_id("draw stock" if view.phase == "draw" else f"discard {view.hand[-1]}")
 
 
+def expect_task(page, view):
+    expect(page.locator("#prompt")).to_contain_text("Find a better turn")
+    assert sorted(cards_in(page, "#hand")) == sorted(view.hand)
+
+
+def repeat_error(page, view):
+    expect_task(page, view)
+    if view.phase == "play":
+        choose(page, view.hand[-1:])
+    page.keyboard.press("x" if view.phase == "play" else "d")
+
+
+def leave_verdict(page, verdict, button):
+    expect(page.locator("dialog[open] h2")).to_contain_text(re.compile(verdict))
+    expect(page.locator("#log .seat-1")).to_have_count(0)  # The computers wait.
+    with page.expect_response("**/remove"):
+        page.get_by_role("button", name=button, exact=True).press("Enter")
+
+
 def test_a_review_grades_every_error_and_leads_from_one_second_try_to_the_next(at, store):
     page, match = at(lambda game: game.over, Rules.preset(players=3, target=1), never_laying)
     saved = store.recent(), store.statistics()
@@ -98,30 +118,29 @@ def test_a_review_grades_every_error_and_leads_from_one_second_try_to_the_next(a
     expect(page.locator(".chart .dot")).to_have_count(count)
 
     steps = list(match.record().steps())
-    errors = [steps[int(line.get_attribute("data-move"))] for line in page.locator(".told").all()]
-    page.get_by_role("button", name="Try this turn again").nth(count - 2).click()
-    for error, verdict, onwards in [
-        (errors[-2], "The same turn as before", "Try again"),
-        (errors[-2], "That is the best turn|Good", "Next error"),
-        (errors[-1], "The same turn as before", "Back to the review"),
-    ]:
-        expect(page.locator("dialog")).to_be_hidden()
-        expect(page.locator("#prompt")).to_contain_text("Find a better turn")
-        assert sorted(cards_in(page, "#hand")) == sorted(error.before.view().hand)
-        if onwards == "Next error":
-            page.keyboard.press("h")
-            page.get_by_role("button", name="Play it").press("Enter")
-        elif error.before.view().phase == "draw":
-            page.keyboard.press("d")
-        else:
-            choose(page, error.before.view().hand[-1:])
-            page.keyboard.press("x")
-        expect(page.locator("dialog[open] h2")).to_contain_text(re.compile(verdict))
-        expect(page.locator("#log .seat-1")).to_have_count(0)
-        with page.expect_response("**/remove"):
-            page.get_by_role("button", name=onwards, exact=True).press("Enter")
+    views = [steps[int(line.get_attribute("data-move"))].before.view() for line in page.locator(".told").all()]
+    costs = [float(re.sub(r"[^\d.]", "", cost)) for cost in page.locator(".cost").all_inner_texts()]
+    worst = max(range(count - 1), key=costs.__getitem__)
+    again = page.get_by_role("button", name="Try this turn again")
+
+    again.nth(worst).click()
+    repeat_error(page, views[worst])
+    leave_verdict(page, "The same turn as before", "Try again")
+    expect_task(page, views[worst])
+    page.keyboard.press("h")
+    page.get_by_role("button", name="Play it").press("Enter")
+    leave_verdict(page, "That is the best turn|Good", "Next error")
+    repeat_error(page, views[worst + 1])
+    page.get_by_role("button", name="Play on").press("Enter")
+    expect(page.locator("#prompt")).not_to_contain_text("Find a better turn")
+
+    page.go_back()
+    again.last.click()
+    repeat_error(page, views[-1])
+    leave_verdict(page, "The same turn as before", "Back to the review")
     expect(page.locator(".luck")).to_be_visible()
-    assert (store.recent(), store.statistics()) == saved
+    played_on, *others = store.recent()
+    assert played_on["practice"] and (others, store.statistics()) == saved
 
 
 def test_practice_can_be_removed_even_while_it_is_on_the_table(placed, reach, store):

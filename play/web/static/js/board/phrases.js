@@ -10,7 +10,7 @@ const CARDS_PLACE = "{cards}";
 /** @param {Card[]} cards */
 const cardsInShort = (cards) => [
   fewChips(cards),
-  cards.length > MOST_CHIPS && ` (${t("cards", { count: cards.length })})`,
+  cards.length > MOST_CHIPS && [" ", el("span", { class: "how-many" }, `(${t("cards", { count: cards.length })})`)],
 ];
 
 /**
