@@ -10,28 +10,44 @@ from rummy500.agents.hands.going_out import WayOut, winning_moves
 from rummy500.agents.trained.advice import Advice
 from rummy500.agents.trained.estimates import Estimates, Evidence
 from rummy500.agents.trained.networks import Networks
-from rummy500.agents.trained.rollouts import Dealer, mean_margin, roll_out
+from rummy500.agents.trained.rollouts import Dealer, Outcomes, mean_margin
 from rummy500.agents.trained.search_params import DEFAULT_PARAMS, SearchParams
+from rummy500.agents.trained.trials import Trial, TrialRunner
 from rummy500.env.engine.actions import DRAW_STOCK
 from rummy500.env.engine.state import Array
+from rummy500.env.games.history import PackedHistory
 
 
 class LookAhead:
-    """One decision's moves, in falling order of the policy's scores. `work` adds up what their rollouts have cost."""
+    """One decision's moves, in falling order of the policy's scores, and what their rollouts have shown and cost."""
 
     def __init__(
-        self, networks: Networks, decision: Decisions, stream: Array, params: SearchParams = DEFAULT_PARAMS
+        self,
+        networks: Networks,
+        decision: Decisions,
+        stream: Array,
+        params: SearchParams = DEFAULT_PARAMS,
+        scores: Array | None = None,
     ) -> None:
-        scores = networks.scores(decision)
+        """`scores` are the policy's, if the caller has them already."""
+        scores = networks.scores(decision) if scores is None else scores
         order = np.argsort(-scores, kind="stable")
         self.actions = decision.actions[order]
+        self.rollouts = 0
         self.work = 0
         self._scores = scores[order]
         self._evidence = Evidence(self._scores, params)
+        self._runner = TrialRunner(networks, decision.rules, params)
         self._networks = networks
         self._decision = decision
         self._stream = stream
         self._params = params
+
+    @functools.cached_property
+    def cards_in_reach(self) -> int:
+        """In the largest hand and the pile. The more there are, the longer a rollout takes."""
+        table = self._decision.records[0]["table"]
+        return int(table["seats"]["hand_size"].max()) + int(table["pile_size"])
 
     @functools.cached_property
     def wins(self) -> dict[int, WayOut]:
@@ -47,7 +63,7 @@ class LookAhead:
     def advice(self, rollouts: int, tried: Array | None = None) -> Advice:
         """Spend about so many rollouts on the moves at these places, or on all. Others are valued by their scores."""
         tried = np.arange(len(self.actions)) if tried is None else tried
-        estimates = self._explore(rollouts, tried, self._params.drop_errors)
+        estimates = self._explore(rollouts, tried)
         certain = np.isin(self.actions, list(self.wins))
         best = int(estimates.chance.argmax())
         if self.wins:
@@ -60,73 +76,78 @@ class LookAhead:
         points = self._by_action(estimates.points) | self._margins_of_wins()
         return Advice(action, values, values[action], self._by_action(errors), points)
 
-    def best_action(self, rollouts: int) -> int:
-        """The best of the favourites. Only a move that leads the policy's own after the first stage gets a second."""
-        favourites = self.favourites()
-        if len(favourites) == 1:
-            return int(self.actions[0])
-        return int(self.actions[self._explore(rollouts, favourites, drop_errors=0).chance.argmax()])
+    def trial(self, deals: int, tried: Array) -> Trial:
+        """The moves at these places, on so many new deals."""
+        return Trial(self._dealer.deal(deals), self.actions[tried], self._history)
+
+    def note(self, tried: Array, outcomes: Outcomes) -> None:
+        """Take in what a `trial` came to."""
+        self._evidence.add(tried, outcomes.chance, outcomes.margin)
+        self.rollouts += outcomes.work.size
+        self.work += int(outcomes.work.sum())
+
+    def estimates(self) -> Estimates:
+        return self._evidence.estimates()
+
+    def affordable(self, budget: int) -> int:
+        """How many more rollouts fit into the work that a budget of so many allows, at their cost so far."""
+        return (self._work_allowed(budget) - self.work) * self.rollouts // self.work if self.work else budget
+
+    def try_once(self, budget: int, wanted: Array) -> Array:
+        """One deal for as many of these moves as the work allows, in groups that double. Returns those."""
+        allowed = self._params.first_deal_share * self._work_allowed(budget)
+        game = self._dealer.deal(1)
+        parts: list[Outcomes] = []
+        done = 0
+        work = 0
+        while done < len(wanted) and (work < allowed or not done):
+            affordable = int((allowed - work) * done / max(work, 1))
+            group = wanted[done : done + min(max(affordable, 1), done + 1)]
+            parts += self._runner.run([Trial(game, self.actions[group], self._history)])
+            work += int(parts[-1].work.sum())
+            done += len(group)
+        self.note(wanted[:done], Outcomes(*(np.concatenate(columns, axis=1) for columns in zip(*parts, strict=True))))
+        return wanted[:done]
+
+    @functools.cached_property
+    def _dealer(self) -> Dealer:
+        return Dealer(self._networks, self._decision.records, self._stream, self._params)
+
+    @functools.cached_property
+    def _history(self) -> PackedHistory:
+        return move_log(self._decision).packed(0)
+
+    def _work_allowed(self, budget: int) -> int:
+        """A large hand gets less, since each of its moves takes longer to describe."""
+        params = self._params
+        usual = budget * self._decision.rules.players * params.work_a_seat
+        return usual * params.usual_cards // max(self.cards_in_reach, params.usual_cards)
 
     def _margins_of_wins(self) -> dict[int, float]:
         """The mean margin of each winning line, which the policy's rollouts may not have followed."""
         lines = {action: way.actions for action, way in self.wins.items() if action != DRAW_STOCK}
         if not lines:
             return {}
-        dealer = Dealer(self._networks, self._decision.records, self._stream, self._params)
-        games = dealer.deal(self._params.win_deals)
+        games = self._dealer.deal(self._params.win_deals)
         return {action: mean_margin(games, line) for action, line in lines.items()}
 
     def _by_action(self, numbers: Array) -> dict[int, float]:
         return dict(sorted(zip(self.actions.tolist(), numbers.tolist(), strict=True)))
 
-    def _explore(self, rollouts: int, tried: Array, drop_errors: float) -> Estimates:
+    def _explore(self, budget: int, tried: Array) -> Estimates:
         params = self._params
-        dealer = Dealer(self._networks, self._decision.records, self._stream, params)
-        allowed = rollouts * self._decision.rules.players * params.work_a_seat
-        made = 0
-        if (cards := self._cards_in_reach()) > params.usual_cards:
-            allowed = allowed * params.usual_cards // cards  # Each move of a large hand takes longer to describe.
-            tried = self._try_once(dealer.deal(1), tried, params.first_deal_share * allowed)
-            made = len(tried)
+        if self.cards_in_reach > params.usual_cards:
+            tried = self.try_once(budget, tried)
         for _ in range(params.stages):
-            affordable = (allowed - self.work) * made // self.work if self.work else rollouts
-            deals = min(max(rollouts // params.stages, len(tried)), affordable) // len(tried)
+            deals = min(max(budget // params.stages, len(tried)), self.affordable(budget)) // len(tried)
             at_once = max(params.rollouts_at_once // len(tried), 1)
             for done in range(0, deals, at_once):
-                self._evidence.add(tried, *self._roll_out(dealer.deal(min(at_once, deals - done)), tried))
-            made += max(deals, 0) * len(tried)
-            estimates = self._evidence.estimates()
-            tried = _still_in_question(estimates, tried, drop_errors)
+                self.note(tried, self._runner.run([self.trial(min(at_once, deals - done), tried)])[0])
+            estimates = self.estimates()
+            tried = _still_in_question(estimates, tried, params.drop_errors)
             if len(tried) == 1:
                 break
         return estimates
-
-    def _cards_in_reach(self) -> int:
-        table = self._decision.records[0]["table"]
-        return int(table["seats"]["hand_size"].max()) + int(table["pile_size"])
-
-    def _try_once(self, game: Array, wanted: Array, allowed: float) -> Array:
-        """One deal for as many moves as the work allows, in groups that double. Returns those."""
-        parts = [self._roll_out(game, wanted[:1])]
-        done = 1
-        while done < len(wanted) and self.work < allowed:
-            affordable = int((allowed - self.work) * done / max(self.work, 1))
-            group = wanted[done : done + min(max(affordable, 1), done + 1)]
-            parts.append(self._roll_out(game, group))
-            done += len(group)
-        self._evidence.add(wanted[:done], *(np.concatenate(columns, axis=1) for columns in zip(*parts, strict=True)))
-        return wanted[:done]
-
-    def _roll_out(self, games: Array, tried: Array) -> tuple[Array, Array]:
-        """games × moves: the mover's chance, and its margin."""
-        decision = self._decision
-        rows = np.repeat(np.arange(len(games), dtype=np.int64), len(tried))
-        log = move_log(decision).take(np.zeros_like(rows))
-        actions = np.tile(self.actions[tried], len(games))
-        version = self._params.chance_version
-        outcomes = roll_out(self._networks, decision.rules, games, rows, log, actions, chance_version=version)
-        self.work += outcomes.work
-        return outcomes.chance.reshape(len(games), -1), outcomes.margin.reshape(len(games), -1)
 
 
 def _still_in_question(estimates: Estimates, tried: Array, drop_errors: float) -> Array:

@@ -41,7 +41,7 @@ class Outcomes(NamedTuple):
 
     margin: Array  # Of the round, in points.
     chance: Array  # Of winning the match.
-    work: int  # The legal moves that were scored: a measure of time that repeats exactly.
+    work: Array  # The legal moves in its decisions: a measure of time that repeats exactly.
 
 
 @kernel
@@ -123,7 +123,7 @@ def roll_out(
     rollouts = np.zeros(len(rows), ROLLOUT)
     rollouts["seat"] = games["table"]["player"]
     running = np.arange(len(rows), dtype=np.int64)
-    work = 0
+    work = np.zeros(len(rows), np.int64)
     while True:
         log.make_room()
         _play_on(games, rollouts, log.moves, log.lengths, running, actions)
@@ -132,7 +132,8 @@ def roll_out(
             return Outcomes(*_judge(networks, rules, games, rollouts, chance_version, stocks), work)
         decisions = Decisions(rules, mover_views(games, running), functools.partial(log.take, running))
         actions = choose(running, decisions) if choose else policy_actions(networks, decisions)
-        work += len(decisions.actions)
+        offsets = decisions.offsets
+        work[running] += offsets[1:] - offsets[:-1]
 
 
 def mean_margin(starts: Array, line: list[int]) -> float:
@@ -154,10 +155,11 @@ def _judge(
     """A round that is over has its result. In the others, the critic says what is still to come."""
     margin = rollouts["margin"].copy()
     chance = np.empty_like(margin)
-    scored = np.flatnonzero(rollouts["state"] == SCORED)
-    chance[scored] = win_chances(rules, games, scored, chance_version)[np.arange(len(scored)), rollouts["seat"][scored]]
-    running = np.flatnonzero(rollouts["state"] == AT_DRAW)
-    margin[running], chance[running] = movers_values(networks, rules, games, running, chance_version, stocks)
+    if len(scored := np.flatnonzero(rollouts["state"] == SCORED)):
+        chances = win_chances(rules, games, scored, chance_version)
+        chance[scored] = chances[np.arange(len(scored)), rollouts["seat"][scored]]
+    if len(running := np.flatnonzero(rollouts["state"] == AT_DRAW)):
+        margin[running], chance[running] = movers_values(networks, rules, games, running, chance_version, stocks)
     return margin, chance
 
 

@@ -12,6 +12,7 @@ from rummy500.eval.arena.loop import Pace
 from rummy500.eval.matches.pairing import GAME_NUMBERS, LARGEST_BATCH, Pairing, Played
 
 _BATCH_SECONDS = 1.0
+_SLOW_BATCH_SECONDS = 10.0  # `search` gains much from having many matches under way.
 _FIRST_BATCH = 64
 _BATCH_GROWTH = 8
 _FIRST_USER_BATCH = 8
@@ -46,8 +47,9 @@ def _on_this_thread(pairing: Pairing, matches: int) -> Generator[Played, None, N
 
 def _in_growing_batches(pairing: Pairing, matches: int, threads: int) -> Generator[Played, None, None]:
     """A batch is small at first, and grows for as long as batches are quick."""
-    first = 1 if any(adapter.slow for adapter in pairing.adapters) else _FIRST_BATCH
-    pace = Pace(_BATCH_SECONDS, LARGEST_BATCH, _BATCH_GROWTH, first)
+    slow = any(adapter.slow for adapter in pairing.adapters)
+    seconds, first = (_SLOW_BATCH_SECONDS, 1) if slow else (_BATCH_SECONDS, _FIRST_BATCH)
+    pace = Pace(seconds, LARGEST_BATCH, _BATCH_GROWTH, first)
     fair_share = max(matches // (2 * threads - 1), 1)
 
     def play(batch: range) -> Played:

@@ -99,7 +99,7 @@ def close_call():
 
 @pytest.mark.parametrize(
     ("name", "values"),
-    [("champion-v1", [0.5076, 0.5248, 0.5209, 0.5249]), ("champion-v2", [0.5242, 0.5285, 0.5206, 0.5273])],
+    [("champion-v1", [0.5076, 0.5239, 0.5206, 0.5255]), ("champion-v2", [0.5241, 0.5289, 0.5221, 0.528])],
 )
 def test_looking_ahead_gives_the_released_values(name, values):
     """Other search parameters, or another chance of winning, would change the play of `search`."""
