@@ -9,7 +9,7 @@ from rummy500.env.compiling.jit import entry
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.cards import load
 from rummy500.env.engine.legal import list_legal
-from rummy500.env.engine.state import Array
+from rummy500.env.engine.state import DRAW, PLAY, Array
 from rummy500.env.errors import IllegalActionError, Rummy500Error, as_whole_number, shown
 from rummy500.env.games.game import View, view_records
 
@@ -24,9 +24,11 @@ def checked_view(view: object) -> View:
 
 def mover_records(view: View) -> Array:
     """The records of a view that has a move to make."""
-    if checked_view(view).phase == "over" or view.seat != view.current_player:
+    records = view_records(checked_view(view))
+    table = records["table"]
+    if table["phase"].item() not in (DRAW, PLAY) or table["player"].item() != records["seat"].item():
         raise Rummy500Error(f"Seat {view.seat} has no move to make. Give the view of the seat to move.")
-    return view_records(view)
+    return records
 
 
 @entry

@@ -77,7 +77,7 @@ class FeatureSet(NamedTuple):
 
     def evidence(self, views: Array) -> Evidence:
         """For view records under one rule set."""
-        others = int(views[0]["table"]["rules"]["players"]) - 1 if len(views) else 1
+        others = views["table"]["rules"]["players"].item(0) - 1 if len(views) else 1
         context = np.empty((len(views), others, self.context.size), np.float32)
         clues = np.empty((len(views), others, self.clues), np.int64)
         self.write_evidence(views, context, clues)
