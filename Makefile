@@ -6,7 +6,7 @@ NODE_BIN := .ci/page/node_modules/.bin
 PACKAGES := env agents eval train play cli
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo play test quick unchecked installs cards champion champion-v1 proof lowest lint lint-page links webkit
+.PHONY: demo play test quick unchecked installs cards champion champion-v1 champion-v2 proof lowest lint lint-page links webkit
 
 demo: $(VENV)/.train
 	run=runs/demo-$$(date +%Y%m%d-%H%M%S) && \
@@ -53,6 +53,9 @@ installs: $(VENV)/.dev
 
 # Trains the shipped agents anew: see docs/champion.md and docs/cards.md.
 champion: $(VENV)/.train
+	$(BIN)/python train/recipes/champion_v3.py runs/champion-v3
+
+champion-v2: $(VENV)/.train
 	$(BIN)/rummy500 train --config train/recipes/champion-v2/stage-1.toml --out runs/champion-v2-stage-1
 	$(BIN)/rummy500 train --config train/recipes/champion-v2/stage-2.toml --out runs/champion-v2 \
 		--init runs/champion-v2-stage-1/last.safetensors

@@ -17,6 +17,13 @@ from rummy500.eval import evaluate
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
+def wins_of(script, *flags):
+    """In percent, by opponent."""
+    command = [sys.executable, EXAMPLES / f"{script}.py", *map(str, flags)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=True, timeout=900)
+    return {name: float(rate) for rate, name in re.findall(r"won ([\d.]+)% .* against ([\w-]+)", done.stdout)}
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("script", "steps", "floor"),
@@ -24,11 +31,16 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 )
 def test_an_example_learns_in_seconds_and_is_scored(script, steps, floor):
     """Seeds 0 and 1 win 42 and 38, 59 and 49, and 63 and 66%. With about half the steps, most runs fall short."""
-    command = [sys.executable, EXAMPLES / f"{script}.py", "--steps", str(steps), "--matches", "200"]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=True, timeout=900)
-    wins = {name: float(rate) for rate, name in re.findall(r"won ([\d.]+)% .* against ([\w-]+)", done.stdout)}
+    wins = wins_of(script, "--steps", steps, "--matches", 200)
     assert list(wins) == ["svaer", "champion-v1"]
     assert wins["svaer"] > floor
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", ["cards_ppo", "sb3_maskable_ppo --network cards"])
+def test_an_example_on_the_cards_trains_and_is_scored(command):
+    """They take a minute to beat anybody. That the network learns is tested with our own trainer."""
+    assert list(wins_of(*command.split(), "--steps", 1, "--matches", 8)) == ["svaer", "champion-v1"]
 
 
 @pytest.fixture

@@ -20,33 +20,29 @@ FINE = {"decisions": 11_000_000, "seed": 302, "learner": "rollouts", "learning_r
 FINE |= {"games": 6144, "steps": 12, "minibatches": 24}
 
 BIG_HANDS = Rules.preset("pagat", hand_size=20, top_only=True)  # champion-v2 loses to Svær here.
+DANISH = Rules.preset("danish")
+DANISH_FOUR = Rules.preset("danish", 4)
+OTHER_PRESETS = [Rules.preset(name, players) for name in ("swedish", "wikibooks", "pagat") for players in (2, 4)]
+
+# Each table's share of a stage's games, in percent.
+BROAD_TABLES = {DANISH: 24, DANISH_FOUR: 8, BIG_HANDS: 4} | dict.fromkeys(OTHER_PRESETS, 1.0)
+BROAD_TABLES |= dict.fromkeys(random_tables(seed=301, count=96), 58 / 96)
+FINE_TABLES = {DANISH: 68, DANISH_FOUR: 16, BIG_HANDS: 0.5} | dict.fromkeys(OTHER_PRESETS, 1.25)
+FINE_TABLES |= dict.fromkeys(random_tables(seed=302, count=12), 8 / 12)
 
 
-def tables(shares: dict[Rules, float], seed: int, count: int, random_share: float) -> list[dict[str, Any]]:
-    """The given tables, and so many random ones that divide a share between them."""
-    drawn = dict.fromkeys(random_tables(seed, count), random_share / count)
-    return [rules.to_dict() | {"share": share} for rules, share in (shares | drawn).items()]
-
-
-def other_presets(share: float) -> dict[Rules, float]:
-    return {Rules.preset(name, players): share for name in ("swedish", "wikibooks", "pagat") for players in (2, 4)}
-
-
-def run_stage(folder: Path, **settings: Any) -> Path:
+def run_stage(folder: Path, shares: dict[Rules, float], **settings: Any) -> Path:
+    tables = [rules.to_dict() | {"share": share} for rules, share in shares.items()]
     if folder.exists():
         train(folder, resume=True, threads=1)
     else:
-        train(folder, threads=1, **BOTH_STAGES, **settings)
+        train(folder, threads=1, tables=tables, **BOTH_STAGES, **settings)
     return folder / "last.safetensors"
 
 
 def main(folder: Path) -> None:
-    two = Rules.preset("danish")
-    four = Rules.preset("danish", 4)
-    broad = tables({two: 24, four: 8, BIG_HANDS: 4} | other_presets(1), seed=301, count=96, random_share=58)
-    weights = run_stage(folder / "stage-1", init="champion-v2", tables=broad, **BROAD)
-    fine = tables({two: 68, four: 16, BIG_HANDS: 0.5} | other_presets(1.25), seed=302, count=12, random_share=8)
-    run_stage(folder / "stage-2", init=str(weights), tables=fine, **FINE)
+    weights = run_stage(folder / "stage-1", BROAD_TABLES, init="champion-v2", **BROAD)
+    run_stage(folder / "stage-2", FINE_TABLES, init=str(weights), **FINE)
 
 
 if __name__ == "__main__":

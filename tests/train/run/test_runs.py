@@ -25,6 +25,7 @@ from rummy500.cli.main import rummy500
 from rummy500.env import Rules, Rummy500Error
 from rummy500.env.support.files import read_settings
 from rummy500.train import train
+from rummy500.train.recipes import champion_v3, house_rules
 from rummy500.train.run import folder as run_folder
 from rummy500.train.run.config import make_config
 from rummy500.train.run.group import Group
@@ -207,6 +208,12 @@ def test_settings_as_people_save_them(tmp_path):
 )
 def test_the_recipes_are_valid(recipe):
     assert make_config(read_settings(recipe)).settings.decisions > 0
+
+
+def test_the_third_champion_never_trains_on_the_tables_that_test_it():
+    tested = set(house_rules.random_tables(house_rules.TEST_SEED, house_rules.TEST_TABLES))
+    assert len(tested) == house_rules.TEST_TABLES
+    assert not tested & (champion_v3.BROAD_TABLES.keys() | champion_v3.FINE_TABLES.keys())
 
 
 @pytest.mark.parametrize("failing_write", range(1, 8))
