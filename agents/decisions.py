@@ -13,8 +13,9 @@ from rummy500.agents.moves import legal_of, mover_records, rows_of
 from rummy500.env.compiling.jit import entry
 from rummy500.env.engine.actions import ACTION_COUNT
 from rummy500.env.engine.cards import load
-from rummy500.env.engine.state import Array
+from rummy500.env.engine.state import VIEW, Array
 from rummy500.env.errors import Rummy500Error, whole_number
+from rummy500.env.games.arrays import joined_records
 from rummy500.env.games.game import View, view_from_records, view_history, view_records
 from rummy500.env.games.history import MoveLog, StepLog, checked_history_length
 from rummy500.env.observations.layout import observation_size
@@ -67,7 +68,7 @@ class Decisions:
         records = [mover_records(view) for view in views]
         if len({view.rules for view in views}) != 1 or (games is not None and len(games) != len(views)):
             raise Rummy500Error("Give one or more views under the same rules, and if any games, one for each.")
-        decisions = Decisions(views[0].rules, np.concatenate(records), lambda: _log_of(views))
+        decisions = Decisions(views[0].rules, joined_records(VIEW, records), lambda: _log_of(views))
         if games is not None:
             numbers = [whole_number("A game's number", game, _INT64.min, _INT64.max) for game in games]
             decisions._make_origins = lambda: _origins_of(views, numbers)

@@ -1,6 +1,6 @@
 """Arrays of the engine's game records: dealt, loaded from positions, or copied."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -19,6 +19,11 @@ Positions: TypeAlias = Position | Sequence[Position | None]
 def blank_records(kind: np.dtype[np.void], count: int = 1) -> Array:
     """`np.zeros`, which would take microseconds to look through every nested field."""
     return np.frombuffer(bytearray(count * kind.itemsize), kind)
+
+
+def joined_records(kind: np.dtype[np.void], parts: Iterable[Array]) -> Array:
+    """`np.concatenate`, which would compare every nested field of every part."""
+    return np.frombuffer(bytearray().join(part.tobytes() for part in parts), kind)
 
 
 def new_games(rules: Rules, seeds: Array) -> Array:

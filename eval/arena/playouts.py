@@ -10,6 +10,7 @@ from rummy500.env.engine.streams import new_streams
 from rummy500.env.environments.batch import whole_actions
 from rummy500.env.environments.options import episode_code, reward_code
 from rummy500.env.errors import IllegalActionError, Rummy500Error, checked_seed, plain, shown
+from rummy500.env.games.arrays import joined_records
 from rummy500.env.games.game import Game, game_records, view_history
 from rummy500.env.games.refusals import checked_action, refusal
 from rummy500.eval.arena.loop import Arena
@@ -40,8 +41,7 @@ def playout(
     streams = new_streams(seed, len(games)).reshape(-1, 1)
     arena = Arena(rules, [None, adapter], streams, episode_code(episode), reward_code(reward))
     rows = np.arange(len(games), dtype=np.int64)
-    # NumPy's own `concatenate` compares every nested field's type, which takes longer than playing the round.
-    records = np.frombuffer(bytearray().join(game_records(game).tobytes() for game in games), GAME)
+    records = joined_records(GAME, map(game_records, games))
     arena.place(rows, records, [view_history(game.view()) for game in games])
     if actions is not None:
         arena.seat(rows, _CALLER)

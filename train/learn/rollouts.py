@@ -9,7 +9,7 @@ from rummy500.agents.decisions import Decisions
 from rummy500.agents.trained.networks import Networks
 from rummy500.agents.trained.rollouts import policy_actions, roll_out
 from rummy500.agents.trained.weights import CHANCE_SCALE, MARGIN_SCALE
-from rummy500.env.engine.actions import is_discard, is_draw
+from rummy500.env.engine.actions import ACTION_COUNT, is_discard, is_draw
 from rummy500.env.engine.state import Array
 from rummy500.train.collect.batch import Batch
 from rummy500.train.collect.games import TrainingGames
@@ -18,6 +18,7 @@ from rummy500.train.learn.learners import Policy
 from rummy500.train.settings import Settings
 
 _STOCKS = 3  # The orders of the stock with which the critic judges a rollout's end.
+_STARTS_OR_ENDS_TURN = np.array([is_draw(action) or is_discard(action) for action in range(ACTION_COUNT)])
 
 
 class PairedRollouts:
@@ -38,8 +39,7 @@ class PairedRollouts:
     def choose(self, batch: Batch, rng: np.random.Generator) -> Array:
         noise = rng.gumbel(size=len(batch.scores))
         tried = self.favourites(batch.scores + noise, batch)
-        ends_or_starts_turn = is_draw(batch.actions) | is_discard(batch.actions)
-        matters = np.logical_or.reduceat(tried & ends_or_starts_turn, batch.offsets[:-1])
+        matters = np.logical_or.reduceat(tried & _STARTS_OR_ENDS_TURN[batch.actions], batch.offsets[:-1])
         studied = matters | (rng.random(len(batch)) < self.MELDS_TRIED)
         batch.notes["tried"] = tried & np.repeat(studied, batch.counts)
         return batch.argmax(self.GREED * batch.scores + noise)

@@ -11,7 +11,12 @@ from rummy500.env import Rules
 from rummy500.train import train
 from rummy500.train.recipes.house_rules import random_tables
 
-BOTH_STAGES = {"opponents": "self=5,mellem=1", "win_weight": 0.85, "judge": "mellem", "judge_matches": 8}
+BOTH_STAGES: dict[str, Any] = {
+    "opponents": "self=5,mellem=1",
+    "win_weight": 0.85,
+    "judge": "mellem",
+    "judge_matches": 8,
+}
 # PPO is the cheaper way to learn rules that the policy plays badly.
 BROAD = {"decisions": 5_000_000, "seed": 301, "learning_rate": 4e-4, "entropy": 0.02, "weight_decay": 0.01}
 BROAD |= {"games": 6144, "steps": 24, "minibatches": 32}
