@@ -256,11 +256,11 @@ def calibration_table(checks: Sequence[Check]) -> Table:
 def luck_table(seats: Sequence[SeatReview]) -> Table:
     rows = [
         [
-            seat.name,
+            f"{number} {seat.name}",
             *(f"{seat.luck:+.0%}", f"{seat.luck_points:+.0f}", f"{seat.loss:.0%}", f"{seat.loss_points:.0f}"),
             f"{seat.mistakes} of {seat.decisions}",
         ]
-        for seat in seats
+        for number, seat in enumerate(seats)
     ]
     notes = [
         f"Luck is from the deals and the stock, and loss from the seat's own moves, as {NEWEST} judges them.",

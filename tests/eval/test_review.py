@@ -69,6 +69,7 @@ def test_replay_shows_it(records):
     shown = CliRunner().invoke(rummy500, ["replay", "--check", "--luck", str(records[0])]).stdout
     let = luck_and_skill(MatchRecord.load(records[0]))[1]
     assert f"{let.mistakes} of {let.decisions}" in shown and f"{let.luck_points:+.0f}" in shown
+    assert "1 let" in shown.partition("Luck and skill")[2]
 
 
 def test_a_run_that_is_forgotten_for_a_whole_turn_is_one_mistake():

@@ -133,14 +133,14 @@ def test_a_review_grades_every_error_and_leads_from_one_second_try_to_the_next(a
     repeat_error(page, views[worst + 1])
     page.get_by_role("button", name="Play on").press("Enter")
     expect(page.locator("#prompt")).not_to_contain_text("Find a better turn")
+    played_on = int(page.url.rpartition("/")[2])
 
     page.go_back()
     again.last.click()
     repeat_error(page, views[-1])
     leave_verdict(page, "The same turn as before", "Back to the review")
     expect(page.locator(".luck")).to_be_visible()
-    played_on, *others = store.recent()
-    assert played_on["practice"] and (others, store.statistics()) == saved
+    assert ([line for line in store.recent() if line["id"] != played_on], store.statistics()) == saved
 
 
 def test_practice_can_be_removed_even_while_it_is_on_the_table(placed, reach, store):

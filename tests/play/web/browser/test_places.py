@@ -45,15 +45,16 @@ def test_a_dot_leads_to_its_move_and_the_review_can_be_left(at, device):
     page, match = at(lambda game: game.over, Rules.preset(target=1), careless, **device)
     page.get_by_role("button", name="Review").tap()
     expect(page.locator("#review h2").first).to_have_text("Your chance of winning")
-    worst = page.locator(".mistakes button").first
-    expect(worst).to_contain_text("You ")
+    expect(page.locator(".told").first).to_contain_text("Played: ")
+    dot = page.locator(".chart .dot").last  # The worst error's lies on top.
+    worst = page.locator(f'.told[data-move="{dot.get_attribute("data-move")}"]')
     told = worst.locator("> span:not(.why)").all_text_contents()
     worst.tap()
     position = page.get_by_role("slider").input_value()
     page.get_by_role("button", name="One move on").tap()
 
     page.get_by_role("button", name="Show the review").tap()
-    page.locator(".chart .dot").last.tap(position={"x": 3, "y": 7})
+    dot.tap()
     expect(page.get_by_role("slider")).to_have_value(position)
     expect(page.locator("#prompt > span")).to_have_text(told)
     assert not hidden(page, "#controls > *, #prompt")

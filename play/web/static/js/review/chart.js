@@ -61,7 +61,13 @@ export function chart(review, moves, goTo) {
   const points = review.chances.map(({ move, chance }) => `${xOf(move, moves)},${yOf(chance)}`).join(" ");
   const worstLast = [...review.errors].sort((a, b) => a.cost - b.cost);
   const dots = worstLast.map(({ move, chance, grade }) =>
-    svg("circle", { class: `dot ${grade}`, cx: xOf(move, moves), cy: yOf(chance), r: DOT_RADII[grade] }),
+    svg("circle", {
+      class: `dot ${grade}`,
+      "data-move": move,
+      cx: xOf(move, moves),
+      cy: yOf(chance),
+      r: DOT_RADII[grade],
+    }),
   );
   const plot = svg(
     "svg",
