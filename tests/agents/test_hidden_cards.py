@@ -48,7 +48,7 @@ def test_in_the_arena(name):
 
 def test_in_evaluate(tmp_path):
     champion = load_agent("champion")
-    evaluate(champion, champion, rules=Rules.load(RULES, max_rounds=1), matches=3, record=tmp_path)
+    evaluate(champion, champion, rules=Rules.load(RULES, max_rounds=1), matches=9, record=tmp_path)
     steps = [step for path in tmp_path.iterdir() for step in MatchRecord.load(path).steps()]
     assert len(steps) > 50
     assert [step.action for step in steps] == [champion.act(twin(step.before).view()) for step in steps]

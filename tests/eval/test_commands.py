@@ -133,7 +133,7 @@ def test_replay_steps_forward_back_and_to_a_number():
         ("tournament svaer", "besides svaer"),
         ("calibrate --matches -5", "matches must be"),
         ("replay missing.txt", "Cannot read"),
-        ("replay damaged.txt", "damaged.txt, line"),
+        ("replay damaged.txt", "damaged.txt ends at line 13"),
         ("replay binary.txt", "not UTF-8"),
         ("replay SAMPLE --move 217", "from 0 to 216"),
         ("replay SAMPLE --check --step", "shows no moves"),

@@ -167,7 +167,7 @@ def test_a_target_with_a_thousands_separator_is_read_as_people_mean_it(at):
         page.keyboard.press("Escape")
         open_menu(page, "setup")
         field = page.get_by_label("Points to win")
-        page.eval_on_selector("details", "rules => rules.open = true")
+        page.locator("details").evaluate("rules => rules.open = true")
         field.fill(typed)
         field.press("Enter")
         if target:
