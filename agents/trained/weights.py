@@ -37,7 +37,7 @@ MARGIN_SCALE = 0.01
 CHANCE_SCALE = 6.0
 
 # A released version never changes, since people cite figures against it.
-CHAMPIONS = ("champion-v1", "champion-v2")
+CHAMPIONS = ("champion-v1", "champion-v2", "champion-v3")
 NEWEST = CHAMPIONS[-1]
 SHIPPED = (*CHAMPIONS, "cards-v1")
 PURE_POLICIES = ("champion-v1", "champion-v2", "cards-v1")  # The other shipped agents also take every certain win.

@@ -69,14 +69,23 @@ def test_features_mean_what_their_names_say():
 @pytest.mark.parametrize(
     ("name", "opponent", "matches", "floor"),
     [
+        ("champion-v3", "svaer", 1600, 0.89),
         ("champion-v2", "svaer", 1600, 0.875),
         ("champion-v1", "svaer", 1600, 0.855),
+        ("champion-v3", "champion-v2", 2000, 0.51),
         ("champion-v2", "champion-v1", 1000, 0.535),
+        ("cards-v1", "svaer", 1600, 0.775),
     ],
 )
-def test_a_champion_is_as_strong_as_the_manual_says(name, opponent, matches, floor):
-    """Each floor is about 2.5 standard errors below the manual's figure: 89.5%, 87.5% and 56.7%."""
+def test_a_shipped_agent_is_as_strong_as_the_manual_says(name, opponent, matches, floor):
+    """Each floor is about 2.5 standard errors below the agent's wins on other deals."""
     assert evaluate(name, opponent, matches=matches, seed=5).win_rate > floor
+
+
+@pytest.mark.slow
+def test_the_third_champion_beats_svaer_with_big_hands_and_only_the_top_card():
+    rules = Rules.preset("pagat", hand_size=20, top_only=True)
+    assert evaluate("champion-v3", "svaer", rules=rules, matches=40, seed=5).ci95[0] > 0.5
 
 
 def turn(agent, game):

@@ -166,7 +166,7 @@ def test_other_files_and_other_trainers_are_left_alone(run, tmp_path):
         ({"opponents": "svear"}, "Did you mean 'svaer'"),
         ({"judge": "nobody"}, "Unknown agent"),
         ({"judge": str(ROOT / "tests/data/formats/weights-1-plain.safetensors"), "players": 5}, "cannot play with 5"),
-        ({"init": "champion"}, "champion-v2 has --width .*the settings say 8"),
+        ({"init": "champion"}, "champion-v3 has --width .*the settings say 8"),
         ({"network": "plain", "belief": True}, "no belief"),
         ({"network": "plain", "learner": "rollouts"}, "cannot learn by rollouts"),
         ({"tables": [{"players": 9}]}, "players must be"),
