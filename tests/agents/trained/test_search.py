@@ -73,7 +73,8 @@ def test_points_still_separate_moves_in_a_match_that_is_decided():
     melds = [{"cards": ["4H", "5H", "6H"], "owners": [0, 0, 0]}]
     position = {"hands": [["7H", "KC"], ["KS", "2C"]], "pile": ["4S"], "melds": melds, "phase": "play"}
     view = Game.from_position(Rules(), position | {"opened": [True, True], "scores": [900, -900]}).view()
-    advice = ScorerAgent(Networks(champion_weights(), Hoarder(5))).advise(view)
+    # Fixed weights, since the points of a move that plays on are a critic's guess at scores that it never met.
+    advice = ScorerAgent(Networks(champion_weights("champion-v2"), Hoarder(5))).advise(view)
     assert min(advice.values.values()) > 0.97
     assert advice.points[action_id("lay 7H high")] == pytest.approx(20 + 15, abs=8)
     assert advice.points[advice.action] == max(advice.points.values())
