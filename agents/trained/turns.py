@@ -47,10 +47,12 @@ def rest_of_turns(
 
 
 def _play_on(networks: Networks, turns: list[_Turn], work: float = float("inf")) -> list[_Turn]:
-    """Let the policy play until it has scored about so many moves. Returns the turns that are not over by then."""
-    while (turns := [turn for turn in turns if not turn.over]) and work > 0:
+    """Let the policy play while it scores at most so many moves in all. Returns the turns that are not over by then."""
+    while turns := [turn for turn in turns if not turn.over]:
         decisions = Decisions.from_views([turn.game.view() for turn in turns])
+        work -= len(decisions.actions)
+        if work < 0:
+            break
         for turn, action in zip(turns, policy_actions(networks, decisions).tolist(), strict=True):
             turn.play(action)
-        work -= len(decisions.actions)
     return turns

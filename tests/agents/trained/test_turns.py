@@ -11,6 +11,7 @@ from rummy500.agents.trained.search_params import SearchParams
 from rummy500.agents.trained.turns import rest_of_turns
 from rummy500.cli.main import rummy500
 from rummy500.env import Game, Rules
+from rummy500.eval.bench.loops import largest_hand
 
 
 def ends_turn(game, action):
@@ -41,6 +42,19 @@ def test_turns_are_still_whole_and_legal_when_their_work_runs_out():
     for action, rest in turns.items():
         game = start.clone()
         assert [ends_turn(game, each) for each in (action, *rest)] == [False] * len(rest) + [True]
+
+
+def test_the_largest_hand_does_not_have_every_turn_scored_in_full(monkeypatch):
+    (view,) = largest_hand()
+    networks = load_agent("champion").networks
+    scored = []
+    scores = type(networks).scores
+    monkeypatch.setattr(
+        type(networks), "scores", lambda self, due: scored.append(len(due.actions)) or scores(self, due)
+    )
+    moves = view.legal_actions()
+    assert rest_of_turns(networks, view, moves).keys() == set(moves)
+    assert 0 < sum(scored) < len(moves) ** 2 / 4
 
 
 @pytest.mark.parametrize(
