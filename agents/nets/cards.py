@@ -19,7 +19,7 @@ from rummy500.agents.nets.card_layout import (
     Wiring,
     wiring,
 )
-from rummy500.agents.nets.products import add_product, apply_relu, copy_values
+from rummy500.agents.nets.products import add_product, copy_values
 from rummy500.env.compiling.intrinsics import scratch
 from rummy500.env.compiling.jit import entry, kernel
 from rummy500.env.engine.actions import ACTION_COUNT
@@ -168,9 +168,7 @@ def read_cards(wires: Wiring, observations: Array, picked: Picked, out: Array) -
 
 @entry
 def _add_product(inputs: Array, weights: Array, out: Array, relu: bool) -> None:
-    add_product(inputs, weights, out)
-    if relu:
-        apply_relu(out)
+    add_product(inputs, weights, out, relu)
 
 
 def _layer(inputs: Array, weights: Array, bias: Array, relu: bool = True) -> Array:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rummy500.agents.nets.products import add_product, apply_relu, copy_values, fill_rows
+from rummy500.agents.nets.products import add_product, copy_values, fill_rows
 from rummy500.env.compiling.jit import entry, kernel, vector_kernel
 from rummy500.env.engine.state import Array, as_int
 
@@ -50,13 +50,12 @@ class MlpShape(NamedTuple):
 
 @kernel
 def _run_hidden(net: Mlp, work: Array, count: int) -> int:
-    """From the first layer's sums in block 0 of the work space. Returns the block of the last hidden layer's."""
+    """From the first layer's units in block 0 of the work space. Returns the block of the last hidden layer's."""
     for layer in range(len(net.hidden)):
         inputs = work[layer % 2, :count]
         sums = work[(layer + 1) % 2, :count]
-        apply_relu(inputs)
         fill_rows(net.hidden_bias[layer], sums)
-        add_product(inputs, net.hidden[layer], sums)
+        add_product(inputs, net.hidden[layer], sums, True)
     return len(net.hidden) % 2
 
 
@@ -70,10 +69,10 @@ def output(net: Mlp, sums: Array, index: int) -> float:
 
 
 @kernel
-def _start_block(net: Mlp, inputs: Array, sums: Array) -> None:
-    """The first layer's sums for the leading inputs."""
+def _start_block(net: Mlp, inputs: Array, sums: Array, relu: bool) -> None:
+    """The first layer's sums for the leading inputs. ReLU has to wait if more inputs follow."""
     fill_rows(net.first_bias, sums)
-    add_product(inputs, net.first[: inputs.shape[1]], sums)
+    add_product(inputs, net.first[: inputs.shape[1]], sums, relu)
 
 
 @entry
@@ -82,7 +81,7 @@ def _score_moves(net: Mlp, states: Array, moves: Array, offsets: Array, work: Ar
     for first in range(0, len(states), _BLOCK):
         count = min(_BLOCK, len(states) - first)
         shared = work[_SHARED, :count]
-        _start_block(net, states[first : first + count], shared)
+        _start_block(net, states[first : first + count], shared, False)
         decision = first
         for start in range(offsets[first], offsets[first + count], _BLOCK):
             size = min(_BLOCK, offsets[first + count] - start)
@@ -90,7 +89,7 @@ def _score_moves(net: Mlp, states: Array, moves: Array, offsets: Array, work: Ar
                 while offsets[decision + 1] <= start + row:
                     decision += 1
                 copy_values(shared[decision - first], work[0, row], len(net.first_bias))
-            add_product(moves[start : start + size], for_moves, work[0, :size])
+            add_product(moves[start : start + size], for_moves, work[0, :size], True)
             sums = work[_run_hidden(net, work, size)]
             for row in range(size):
                 out[start + row] = output(net, sums[row], as_int(0))
@@ -100,7 +99,7 @@ def _score_moves(net: Mlp, states: Array, moves: Array, offsets: Array, work: Ar
 def _pick_outputs(net: Mlp, inputs: Array, offsets: Array, wanted: Array, work: Array, out: Array) -> None:
     for first in range(0, len(inputs), _BLOCK):
         count = min(_BLOCK, len(inputs) - first)
-        _start_block(net, inputs[first : first + count], work[0, :count])
+        _start_block(net, inputs[first : first + count], work[0, :count], True)
         sums = work[_run_hidden(net, work, count)]
         for i in range(count):
             for row in range(offsets[first + i], offsets[first + i + 1]):

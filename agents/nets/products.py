@@ -40,17 +40,18 @@ def _list_used(inputs: Array, out: Array) -> int:
 
 
 @kernel
-def _add_column(inputs: Array, weights: Array, out: Array, column: int) -> None:
+def _add_column(inputs: Array, weights: Array, out: Array, column: int, floor: float) -> None:
     for row in range(len(out)):
         total = out[row, column]
         for i in range(len(weights)):
             total += inputs[row, i] * weights[i, column]
-        out[row, column] = total
+        out[row, column] = max(total, floor)
 
 
 @kernel
-def add_product(inputs: Array, weights: Array, out: Array) -> None:
-    """out += inputs @ weights"""
+def add_product(inputs: Array, weights: Array, out: Array, relu: bool) -> None:
+    """out += inputs @ weights, and then ReLU if it is asked for."""
+    floor = np.float32(0 if relu else -np.inf)
     used = scratch(MAX_INPUTS, np.int64)
     columns = out.shape[1]
     tiled = columns - columns % TILE_COLUMNS
@@ -59,9 +60,9 @@ def add_product(inputs: Array, weights: Array, out: Array) -> None:
         sums = out[first : first + TILE_ROWS]
         count = _list_used(rows, used)
         for column in range(0, tiled, TILE_COLUMNS):
-            add_tile(rows, weights, used[:count], sums, column)
+            add_tile(rows, weights, used[:count], sums, column, floor)
         for column in range(tiled, columns):
-            _add_column(rows, weights, sums, column)
+            _add_column(rows, weights, sums, column, floor)
 
 
 @kernel
@@ -74,10 +75,3 @@ def copy_values(source: Array, target: Array, count: int) -> None:
 def fill_rows(values: Array, out: Array) -> None:
     for row in range(len(out)):
         copy_values(values, out[row], len(values))
-
-
-@kernel
-def apply_relu(sums: Array) -> None:
-    for row in range(len(sums)):
-        for column in range(sums.shape[1]):
-            sums[row, column] = sums[row, column] if sums[row, column] > 0 else np.float32(0)
