@@ -1,7 +1,7 @@
 """What a hand can lay off on the melds that are there, without opening another."""
 
 from rummy500.env.compiling.intrinsics import popcount
-from rummy500.env.compiling.jit import kernel
+from rummy500.env.compiling.jit import inline_kernel, kernel
 from rummy500.env.engine.cards import (
     ACE_POINTS,
     ACES,
@@ -99,7 +99,7 @@ def low_ace_change(rules: Record, aces: int) -> int:
     return popcount(aces) * (rules.low_ace_points - ACE_POINTS)
 
 
-@kernel
+@inline_kernel
 def finish(rules: Record, hand: Cards, wants: Wants, can_lay_off: bool) -> tuple[int, Cards]:
     """Lay off what fits. Returns the loss against laying every card at its plain worth, and the cards left."""
     left = hand

@@ -12,7 +12,7 @@ from rummy500.agents.hands.combinations import IMPOSSIBLE, Plan, ace_change, sea
 from rummy500.agents.hands.lay_offs import closing_bonus, extended, finish
 from rummy500.agents.hands.outs import outs
 from rummy500.env.compiling.intrinsics import lowest, popcount, scratch
-from rummy500.env.compiling.jit import kernel
+from rummy500.env.compiling.jit import inline_kernel, kernel
 from rummy500.env.engine.actions import (
     ACTION_COUNT,
     ACTIONS,
@@ -111,7 +111,7 @@ def _search_swaps(rules: Record, hand: Cards, offer: Offer, must_meld: bool, bud
         swaps = (swaps - 1) & swappable
 
 
-@kernel
+@inline_kernel
 def usable_cards(rules: Record, held: int, offer: Offer) -> int:
     """The cards that could be melded with two of these, laid off or swapped, without the help of a joker."""
     fitting = lay_offs(offer.wants) if may_lay_off(rules, offer.opened) else 0

@@ -58,6 +58,9 @@ class _KernelLibrary(_Library):
 
     def add_ir_module(self, module: ir.Module) -> None:
         self.can_fail |= any(_returns_an_error(block) for function in module.functions for block in function.blocks)
+        for variable in module.global_values:
+            if isinstance(variable, ir.GlobalVariable) and variable.global_constant:
+                variable.unnamed_addr = True  # Each kernel has a copy of the tables it reads. This lets them be merged.
         super().add_ir_module(module)
 
     def finalize(self) -> None:
@@ -120,10 +123,10 @@ class _Pipeline(compiler.CompilerBase):
         return [passes]
 
 
-def _translate_kernel(function: Function, arguments: ArgumentTypes, fastmath: set[str]) -> Any:
+def _translate_kernel(function: Function, arguments: ArgumentTypes, options: dict[str, Any]) -> Any:
     target = cpu_target.target_context
     flags = compiler.Flags()
-    cpu_target.options.parse_as_flags(flags, _OPTIONS | {"fastmath": fastmath or False, "no_cpython_wrapper": True})
+    cpu_target.options.parse_as_flags(flags, _OPTIONS | options | {"no_cpython_wrapper": True})
     flags.no_compile = True
     result = compiler.compile_extra(
         target.typing_context, target, function, arguments, None, flags, {}, pipeline_class=_Pipeline
@@ -147,8 +150,11 @@ def _unchecked_call(kernel: Any) -> Function:
     return call
 
 
-def register_kernel(function: Function, fastmath: set[str]) -> None:
-    """Let entries and other kernels call the function. It is translated once for each list of argument types."""
+def register_kernel(function: Function, **options: Any) -> None:
+    """Let entries and other kernels call the function, with these options of Numba's.
+
+    It is translated once for each list of argument types.
+    """
     results: dict[ArgumentTypes, Any] = {}
     # Numba tries a call that fails several times, so each level of callers would multiply the wait for the error.
     failures: dict[ArgumentTypes, Exception] = {}
@@ -163,7 +169,7 @@ def register_kernel(function: Function, fastmath: set[str]) -> None:
                 raise failures[arguments]
             if arguments not in results:
                 try:
-                    results[arguments] = _translate_kernel(function, arguments, fastmath)
+                    results[arguments] = _translate_kernel(function, arguments, options)
                 except errors.TypingError as error:
                     failures[arguments] = error
                     raise

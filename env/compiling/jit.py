@@ -25,7 +25,13 @@ _OUR_IMPORTS = re.compile(r"^from (rummy500\.[\w.]+) import", re.MULTILINE)
 
 def kernel(function: F) -> F:
     """Mark a function that compiled code calls. Called from Python, it runs as plain Python."""
-    register_kernel(function, fastmath=set())
+    register_kernel(function)
+    return function
+
+
+def inline_kernel(function: F) -> F:
+    """A kernel that is copied into each caller. That slows the compiler, so it is for calls that a profile shows."""
+    register_kernel(function, forceinline=True)
     return function
 
 

@@ -36,13 +36,14 @@ FIRST_SWAP = FIRST_JOKER_LAY + 3 * REAL_CARDS
 FIRST_DISCARD = FIRST_SWAP + REAL_CARDS
 ACTION_COUNT = FIRST_DISCARD + KINDS_OF_CARD
 
+# The fields leave no padding. Its stray bytes would keep the compiler from merging the kernels' copies of the table.
 ACTION = record(
     real=np.int64,  # The real cards that leave the hand.
     named=np.int64,  # The cards that the move's jokers stand for.
-    kind=np.int8,
-    card=np.int8,  # The card the move is about; for a meld, its first.
-    size=np.int8,  # The number of cards laid, or drawn by a deep draw.
-    jokers=np.int8,  # Jokers that leave the hand.
+    kind=np.int16,
+    card=np.int16,  # The card the move is about; for a meld, its first.
+    size=np.int16,  # The number of cards laid, or drawn by a deep draw.
+    jokers=np.int16,  # Jokers that leave the hand.
 )
 
 

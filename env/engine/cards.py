@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from rummy500.env.compiling.intrinsics import lowest, popcount
-from rummy500.env.compiling.jit import kernel
+from rummy500.env.compiling.jit import inline_kernel, kernel
 from rummy500.env.engine.state import Array, Record, as_int
 
 SUITS = 4
@@ -165,12 +165,12 @@ def board_points(rules: Record, board: int) -> int:
     points = ACE_POINTS * popcount(board & ACES) + HIGH_POINTS * popcount(board & TEN_TO_KING)
     if not rules.face_values:
         return points + LOW_POINTS * popcount(board & TWO_TO_NINE)
-    for digit in range(len(_FACE_DIGITS)):
-        points += popcount(board & _FACE_DIGITS[digit]) << digit
-    return points
+    ones, twos, fours, eights = _FACE_DIGITS  # A loop over a tuple would compile to a slow table of jumps.
+    points += popcount(board & ones) + 2 * popcount(board & twos)
+    return points + 4 * popcount(board & fours) + 8 * popcount(board & eights)
 
 
-@kernel
+@inline_kernel
 def points_of(rules: Record, cards: Cards) -> int:
     points = board_points(rules, cards.once) + cards.jokers * rules.joker_points
     return points + board_points(rules, cards.twice) if cards.twice else points

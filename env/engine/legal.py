@@ -3,7 +3,7 @@
 import numpy as np
 
 from rummy500.env.compiling.intrinsics import lowest, scratch
-from rummy500.env.compiling.jit import kernel
+from rummy500.env.compiling.jit import inline_kernel, kernel
 from rummy500.env.engine.actions import (
     ACTION_COUNT,
     DRAW_PILE,
@@ -60,7 +60,7 @@ def _list_board(board: int, first_id: int, out: Array, count: int) -> int:
     return count
 
 
-@kernel
+@inline_kernel
 def _list_threes(first: int, second: int, third: int, jokers: int, first_id: int, out: Array, count: int) -> int:
     """List three-card melds, given the boards of starts whose first, second and third card is held."""
     count = _list_board(first & second & third, first_id, out, count)
@@ -71,7 +71,7 @@ def _list_threes(first: int, second: int, third: int, jokers: int, first_id: int
     return count
 
 
-@kernel
+@inline_kernel
 def list_openings(rules: Record, hand: Cards, out: Array) -> int:
     """List the melds that the hand has the cards for, whatever they would leave."""
     held = hand.once
