@@ -58,15 +58,19 @@ def mass(by_card: Array, board: int) -> float:
 
 
 @kernel
+def _run_chance(rules: Record, middle: int, chance: float) -> float:
+    """The chance as given, unless no run can have this card in the middle."""
+    return np.float64(chance) if rules.wrap or rank_of(middle) != ACE else 0.0
+
+
+@kernel
 def pair_chance(rules: Record, holds: Array, card: int) -> float:
     """Roughly the chance that someone who holds cards with these chances has two that meld with a real card."""
-    total = 0.0
-    for place in range(3):
-        first = rank_step(card, RANKS - place)
-        middle = rank_step(first, 1)
-        last = rank_step(first, 2)
-        if rules.wrap or rank_of(middle) != ACE:
-            total += (holds[middle] if place == 0 else holds[first]) * (holds[middle] if place == 2 else holds[last])
+    below = rank_step(card, RANKS - 1)
+    above = rank_step(card, 1)
+    total = _run_chance(rules, above, holds[above] * holds[rank_step(card, 2)])
+    total += _run_chance(rules, card, holds[below] * holds[above])
+    total += _run_chance(rules, below, holds[rank_step(card, RANKS - 2)] * holds[below])
     if rules.sets:
         a = holds[suit_step(card, 1)]
         b = holds[suit_step(card, 2)]

@@ -11,8 +11,15 @@ from rummy500.agents.features.v1.evidence import CLUES, write_clues, write_conte
 from rummy500.agents.features.v1.moves import write_move
 from rummy500.agents.features.v1.state import Plans, write_state
 from rummy500.agents.features.v2.columns import CONTEXT_COLUMNS, MOVE_COLUMNS, STATE_COLUMNS, TRUTH_COLUMNS
+from rummy500.agents.features.v2.draws import write_draw
 from rummy500.agents.features.v2.evidence import ORDER_CLUES, write_order, write_order_clues
-from rummy500.agents.features.v2.prospects import write_draw, write_pairs, write_pile, write_threat
+from rummy500.agents.features.v2.prospects import (
+    write_fits,
+    write_pairs,
+    write_pile_gain,
+    write_pile_outs,
+    write_threat,
+)
 from rummy500.agents.features.v2.replies import (
     Replies,
     plan_replies,
@@ -20,7 +27,7 @@ from rummy500.agents.features.v2.replies import (
     write_next_draw,
     write_replies,
 )
-from rummy500.agents.features.v2.standing import write_endings, write_standing, write_truth
+from rummy500.agents.features.v2.standing import write_endings, write_going_out, write_standing, write_truth
 from rummy500.agents.hands.planner import Offer, Plan, move_points, offer_after, offer_for
 from rummy500.env.compiling.intrinsics import copy_record, scratch
 from rummy500.env.compiling.jit import entry, kernel
@@ -54,6 +61,14 @@ class _Situation(NamedTuple):
     laid: int  # Points that the move has laid.
 
 
+class _Shared(NamedTuple):
+    """What all the moves of a decision draw on."""
+
+    estimates: Record
+    before: float  # The mover's chance before the round.
+    pairs: Array  # From `write_pairs`.
+
+
 @kernel
 def _situation(table: Record, hand: Cards, plan: Plan, offer: Offer, laid: int, next_seat: int) -> _Situation:
     """With the pile as it is."""
@@ -80,17 +95,41 @@ def _after(table: Record, now: _Situation, action: int, plan: Plan, next_seat: i
 
 
 @kernel
-def _write_prospects(
-    table: Record, at: _Situation, before: float, estimates: Record, pairs: Array, out: Record
-) -> None:
-    """`before` is the mover's chance before the round, and `pairs` is from `write_pairs`."""
-    for column in range(len(out.values)):
-        out.values[column] = 0
+def _write_hand_prospects(table: Record, at: _Situation, shared: _Shared, out: Record) -> None:
+    """Those that any move can change."""
+    estimates = shared.estimates
     write_draw(table, at.hand, at.plan, at.offer, estimates.in_stock[:], out)
-    write_pile(table, plus(at.hand, at.pile), at.plan, at.with_pile, estimates, out)
-    write_threat(table, at.offer, at.pile, pairs, estimates, out)
-    write_endings(table, at.hand, at.plan, at.laid, before, estimates, out)
+    write_pile_gain(table.rules, at.plan, at.with_pile, out)
+    write_endings(table, at.hand, at.laid, shared.before, estimates, out)
     write_replies(table, estimates.next_seat, at.replies, out)
+
+
+@kernel
+def _write_table_prospects(table: Record, at: _Situation, shared: _Shared, out: Record) -> None:
+    """Those that change only when cards are laid."""
+    write_pile_outs(table, plus(at.hand, at.pile), shared.estimates, out)
+    write_fits(table, at.offer, shared.estimates, out)
+
+
+@kernel
+def _write_prospects(table: Record, now: _Situation, shared: _Shared, out: Record) -> None:
+    _write_hand_prospects(table, now, shared, out)
+    _write_table_prospects(table, now, shared, out)
+    write_threat(table, now.pile, shared.pairs, shared.estimates, out)
+    write_going_out(table, now.plan.points, shared.before, shared.estimates, out)
+
+
+@kernel
+def _change_prospects(table: Record, now: _Situation, action: int, plan: Plan, shared: _Shared, out: Record) -> None:
+    """From the prospects as they are now to those after a move, which leaves this plan."""
+    after = _after(table, now, action, plan, shared.estimates.next_seat)
+    _write_hand_prospects(table, after, shared, out)
+    if is_draw(action) or is_discard(action):
+        write_threat(table, after.pile, shared.pairs, shared.estimates, out)
+    else:
+        _write_table_prospects(table, after, shared, out)
+    if after.laid + plan.points != now.plan.points:
+        write_going_out(table, after.laid + plan.points, shared.before, shared.estimates, out)
 
 
 @kernel
@@ -115,12 +154,12 @@ def _encode(views: Array, chances: Array, offsets: Array, actions: Array, states
         plan = quick_plan(table.rules, hand, offer)
         write_estimates(table, hand, chances[i], estimates)
         now = _situation(table, hand, plan, offer, as_int(0), estimates.next_seat)
-        before = win_chance(table, as_int(table.player))
         write_pairs(table, hand.once | now.pile.once, estimates, pairs)
+        shared = _Shared(estimates, win_chance(table, as_int(table.player)), pairs)
 
         plans = Plans(plan, now.with_pile, now.replies.alone, now.replies.with_pile)
         write_state(table, hand, plans, estimates, state.basic)
-        _write_prospects(table, now, before, estimates, pairs, state.prospects)
+        _write_prospects(table, now, shared, state.prospects)
         _write_rules(table.rules, state.rules)
         write_standing(table, estimates, state.standing)
         write_next_draw(table, plans.next, estimates, state.standing)
@@ -128,11 +167,9 @@ def _encode(views: Array, chances: Array, offsets: Array, actions: Array, states
 
         for row in range(offsets[i], offsets[i + 1]):
             new_plan = write_move(table, hand, plan, offer, actions[row], estimates, state.basic, move.basic)
-            if actions[row] == DRAW_STOCK:  # Until its card is seen, nothing has changed.
-                copy_record(move.prospects, state.prospects)
-            else:
-                after = _after(table, now, actions[row], new_plan, estimates.next_seat)
-                _write_prospects(table, after, before, estimates, pairs, move.prospects)
+            copy_record(move.prospects, state.prospects)
+            if actions[row] != DRAW_STOCK:  # Until the stock's card is seen, nothing has changed.
+                _change_prospects(table, now, actions[row], new_plan, shared, move.prospects)
             write_scaled(move.values[:], _MOVE_FACTORS, moves[row])
 
 

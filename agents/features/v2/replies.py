@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from rummy500.agents.features.estimates import quick_plan
 from rummy500.agents.features.v2.columns import PROSPECT_COLUMNS
-from rummy500.agents.features.v2.prospects import write_draw
+from rummy500.agents.features.v2.draws import write_draw
 from rummy500.agents.hands.outs import partners
 from rummy500.agents.hands.planner import Offer, Plan, offer_for, usable_cards
 from rummy500.env.compiling.intrinsics import scratch
@@ -16,7 +16,6 @@ from rummy500.env.engine.sampling import hidden_count
 from rummy500.env.engine.state import Record, as_int
 
 _PROSPECTS = PROSPECT_COLUMNS.raw
-_PROSPECT_SIZE = PROSPECT_COLUMNS.size
 
 
 class Replies(NamedTuple):
@@ -87,8 +86,6 @@ def write_next_draw(table: Record, plan: Plan, estimates: Record, out: Record) -
     known = load(seat.known)
     offer = offer_for(table, estimates.next_seat)
     draw = scratch(1, _PROSPECTS)[0]
-    for column in range(_PROSPECT_SIZE):
-        draw.values[column] = 0
     write_draw(table, known, plan, offer, estimates.in_stock[:], draw)
     hidden = hidden_count(table, estimates.next_seat)
     out.next_hidden_few = 1 / (hidden + 1)

@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from rummy500.agents.features.estimates import race_chance, seat_plan, win_chance
-from rummy500.agents.hands.planner import Plan
 from rummy500.env.compiling.intrinsics import scratch
 from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.cards import Cards, load, points_of, size_of
@@ -49,24 +48,30 @@ def _ends_match(rules: Record, totals: Array) -> float:
 
 
 @kernel
-def write_endings(
-    table: Record, hand: Cards, plan: Plan, laid: int, before: float, estimates: Record, out: Record
-) -> None:
-    """After the mover has laid so many points more, and holds this hand. `before` is its chance before the round."""
+def write_going_out(table: Record, laid: int, before: float, estimates: Record, out: Record) -> None:
+    """If the mover laid so many points more, and was rid of the rest. `before` is its chance before the round."""
     rules = table.rules
     mover = as_int(table.player)
-    held = points_of(rules, hand)
     totals = scratch(MAX_SEATS, np.float64)
     write_totals(table, estimates.hand_points[:], totals)
-    totals[mover] += estimates.hand_points[mover] - held + laid
+    totals[mover] += estimates.hand_points[mover] + laid + rules.going_out_bonus
+    out.gain_if_out = race_chance(rules, totals, mover, _HAND_DOUBT) - before
+    out.out_ends_match = _ends_match(rules, totals)
+
+
+@kernel
+def write_endings(table: Record, hand: Cards, laid: int, before: float, estimates: Record, out: Record) -> None:
+    """If the round ended after the mover has laid so many points more, and while it holds this hand."""
+    rules = table.rules
+    mover = as_int(table.player)
+    totals = scratch(MAX_SEATS, np.float64)
+    write_totals(table, estimates.hand_points[:], totals)
+    totals[mover] += estimates.hand_points[mover] - points_of(rules, hand) + laid
     bonus = float(rules.going_out_bonus * (size_of(hand) == 0))
     out.chance_if_ended = chance_with(table, totals, mover, bonus, _HAND_DOUBT)
     out.gain_if_ended = out.chance_if_ended - before
     swing = max(2 * estimates.hand_points[estimates.next_seat] - _LAST_DISCARD, 0.0) + rules.going_out_bonus
     out.gain_if_caught = chance_with(table, totals, estimates.next_seat, swing, 2 * _HAND_DOUBT) - before
-    totals[mover] += held + plan.points + rules.going_out_bonus
-    out.gain_if_out = race_chance(rules, totals, mover, _HAND_DOUBT) - before
-    out.out_ends_match = _ends_match(rules, totals)
 
 
 @kernel
