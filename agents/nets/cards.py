@@ -34,7 +34,7 @@ _MOST_PICKED = (2 * MAX_JOKERS + 1) * KINDS_OF_CARD  # For one decision, whateve
 
 
 class CardWeights(NamedTuple):
-    """Contiguous float32 arrays, in the order in which they are used. A matrix has a row an input."""
+    """Contiguous float32 arrays, in the order in which they are used. The matrices are in panels."""
 
     card: Array  # Each card by itself, from its inputs.
     card_bias: Array
@@ -61,7 +61,7 @@ class CardShape(NamedTuple):
     values: int
 
     def tensors(self) -> dict[str, tuple[int, ...]]:
-        """The shape of each of the arrays of `CardWeights`."""
+        """The shape of each of the arrays of `CardWeights`, as stored: a matrix has a row an input."""
         width = self.width
         table = self.table_width
         wires = wiring(self.players)
@@ -168,11 +168,11 @@ def read_cards(wires: Wiring, observations: Array, picked: Picked, out: Array) -
 
 @entry
 def _add_product(inputs: Array, weights: Array, out: Array, relu: bool) -> None:
-    add_product(inputs, weights, out, relu)
+    add_product(inputs, weights, as_int(0), out, relu)
 
 
 def _layer(inputs: Array, weights: Array, bias: Array, relu: bool = True) -> Array:
-    out = np.empty((len(inputs), weights.shape[1]), np.float32)
+    out = np.empty((len(inputs), bias.shape[-1]), np.float32)
     out[:] = bias
     _add_product(inputs, weights, out, relu)
     return out
@@ -195,13 +195,13 @@ def run_cards(
 ) -> tuple[Array, Array]:
     """A logit for each move, and a row of values for each decision."""
     picked = pick_cards(wires, observations, offsets, actions)
-    inputs = np.empty((len(picked.cards), len(net.card)), np.float32)
+    inputs = np.empty((len(picked.cards), net.card.shape[1]), np.float32)
     read_cards(wires, observations, picked, inputs)
     cards = _layer(inputs, net.card, net.card_bias)
     for weights, bias in zip(net.card_hidden, net.card_hidden_bias, strict=True):
         cards = _layer(cards, weights, bias)
 
-    summary = np.zeros((len(observations), len(net.table)), np.float32)
+    summary = np.zeros((len(observations), net.table.shape[1]), np.float32)
     _sum_groups(cards, picked.groups, summary)
     summary[:, 2 * cards.shape[1] :] = observations[:, wires.numbers :]
     table = _layer(_layer(summary, net.table, net.table_bias), net.table_hidden, net.table_hidden_bias)

@@ -7,7 +7,7 @@ import numpy as np
 
 from rummy500.env.compiling.intrinsics import CACHE_LINE, scratch
 from rummy500.env.compiling.jit import kernel
-from rummy500.env.compiling.tiles import TILE_COLUMNS, TILE_ROWS, add_tile
+from rummy500.env.compiling.tiles import PANEL_COLUMNS, TILE_COLUMNS, TILE_ROWS, add_tile
 from rummy500.env.engine.state import Array
 
 MAX_INPUTS = 4096
@@ -20,6 +20,18 @@ def aligned(array: Array) -> Array:
     copy = space[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
     copy[...] = array
     return copy
+
+
+def in_panels(weights: Array) -> Array:
+    """From inputs × outputs to panels × inputs × PANEL_COLUMNS, in which a tile reads its weights from end to end.
+
+    Any leading axes are kept, and zeros fill the last panel.
+    """
+    *leading, inputs, outputs = weights.shape
+    panels = -(-outputs // PANEL_COLUMNS)
+    filled = np.zeros((*leading, inputs, panels * PANEL_COLUMNS), np.float32)
+    filled[..., :outputs] = weights
+    return aligned(filled.reshape(*leading, inputs, panels, PANEL_COLUMNS).swapaxes(-3, -2))
 
 
 @kernel
@@ -40,17 +52,17 @@ def _list_used(inputs: Array, out: Array) -> int:
 
 
 @kernel
-def _add_column(inputs: Array, weights: Array, out: Array, column: int, floor: float) -> None:
+def _add_column(inputs: Array, panel: Array, out: Array, column: int, floor: float) -> None:
     for row in range(len(out)):
         total = out[row, column]
-        for i in range(len(weights)):
-            total += inputs[row, i] * weights[i, column]
+        for i in range(inputs.shape[1]):
+            total += inputs[row, i] * panel[i, column % PANEL_COLUMNS]
         out[row, column] = max(total, floor)
 
 
 @kernel
-def add_product(inputs: Array, weights: Array, out: Array, relu: bool) -> None:
-    """out += inputs @ weights, and then ReLU if it is asked for."""
+def add_product(inputs: Array, panels: Array, skipped: int, out: Array, relu: bool) -> None:
+    """out += inputs @ weights, and then ReLU if it is asked for. The first `skipped` rows of weights are left out."""
     floor = np.float32(0 if relu else -np.inf)
     used = scratch(MAX_INPUTS, np.int64)
     columns = out.shape[1]
@@ -60,9 +72,9 @@ def add_product(inputs: Array, weights: Array, out: Array, relu: bool) -> None:
         sums = out[first : first + TILE_ROWS]
         count = _list_used(rows, used)
         for column in range(0, tiled, TILE_COLUMNS):
-            add_tile(rows, weights, used[:count], sums, column, floor)
+            add_tile(rows, panels, used[:count], sums, skipped, column, floor)
         for column in range(tiled, columns):
-            _add_column(rows, weights, sums, column, floor)
+            _add_column(rows, panels[column // PANEL_COLUMNS, skipped:], sums, column, floor)
 
 
 @kernel

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rummy500.agents.nets.mlp import Mlp, pick_outputs
+from rummy500.agents.nets.mlp import Mlp, TiledMlp, pick_outputs, tiled
 from rummy500.agents.nets.tensor_file import unpack
 from rummy500.env.engine.state import MATCH_OVER, NOBODY, Array
 from rummy500.env.rules import Rules
@@ -48,9 +48,9 @@ def chance_inputs(rules: Rules, scores: Array, rounds: Array) -> tuple[Array, Ar
 
 
 @functools.cache
-def _network(version: int) -> Mlp:
+def _network(version: int) -> TiledMlp:
     tensors, _ = unpack(FILE_KIND, FILE_FORMAT, Path(__file__).with_name(f"chance-v{version}.safetensors"))
-    return Mlp(*(np.array(tensors[part]) for part in Mlp._fields))
+    return tiled(Mlp(*(np.array(tensors[part]) for part in Mlp._fields)))
 
 
 def chances_from_scores(rules: Rules, scores: Array, rounds: Array, version: int = NEWEST_CHANCE) -> Array:

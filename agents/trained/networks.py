@@ -13,7 +13,7 @@ from rummy500.agents.features.packed import encode
 from rummy500.agents.features.versions import feature_set
 from rummy500.agents.nets.card_layout import wiring
 from rummy500.agents.nets.cards import run_cards
-from rummy500.agents.nets.mlp import pick_outputs, score_moves
+from rummy500.agents.nets.mlp import pick_outputs, score_moves, tiled
 from rummy500.agents.trained.weights import CARDS, PLAIN, VALUES, Weights, champion_weights
 from rummy500.env.engine.state import Array
 from rummy500.env.environments.batch import mover_views
@@ -48,7 +48,7 @@ class CompiledPolicy:
     history_length = 0
 
     def __init__(self, weights: Weights) -> None:
-        self._net = weights.net("policy")
+        self._net = tiled(weights.net("policy"))
         self._plain = weights.design.network == PLAIN
 
     def scores(self, inputs: Inputs) -> Array:
@@ -100,7 +100,7 @@ class Networks:
         self._reads_features = design.reads_features
         self._name = design.network
         self._torch_critic = critic
-        self._critic = weights.net("critic") if weights.of("critic") else None
+        self._critic = tiled(weights.net("critic")) if weights.of("critic") else None
         self._belief = weights.net("belief") if weights.of("belief") else None
 
     @property

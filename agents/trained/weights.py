@@ -13,7 +13,7 @@ from annotated_types import Interval
 from rummy500.agents.features.versions import FEATURE_SETS, feature_set
 from rummy500.agents.nets.cards import CardShape, CardWeights
 from rummy500.agents.nets.mlp import MAX_DEPTH, MAX_WIDTH, Mlp, MlpShape
-from rummy500.agents.nets.products import aligned
+from rummy500.agents.nets.products import aligned, in_panels
 from rummy500.agents.nets.tensor_file import pack, unpack
 from rummy500.agents.plugins import class_name
 from rummy500.env.engine.actions import ACTION_COUNT
@@ -123,13 +123,13 @@ class Weights:
         return {part: self.tensors[f"{owner}.{part}"] for owner, _, part in named if owner == net}
 
     def net(self, name: str) -> Mlp:
-        return Mlp(*self._arrays(name, Mlp._fields))
+        return Mlp(*(aligned(self.tensors[f"{name}.{part}"]) for part in Mlp._fields))
 
     def card_net(self) -> CardWeights:
-        return CardWeights(*self._arrays("policy", CardWeights._fields))
-
-    def _arrays(self, net: str, parts: tuple[str, ...]) -> list[Array]:
-        return [aligned(self.tensors[f"{net}.{part}"]) for part in parts]
+        parts = self.of("policy").items()
+        return CardWeights(
+            **{name: aligned(part) if name.endswith("_bias") else in_panels(part) for name, part in parts}
+        )
 
     def to_bytes(self, **training: Any) -> bytes:
         """`training` says how the weights came about, for people to read."""

@@ -10,37 +10,49 @@ from numba.extending import intrinsic
 _LANES = 16 if binding.get_host_cpu_features().get("avx512f") else 8  # The numbers in one register.
 # A tile's sums fill twelve registers. Of the sixteen in AVX2, that leaves two for the weights and one for an input.
 TILE_ROWS = 6
-_ROW_VECTORS = 2
-TILE_COLUMNS = _ROW_VECTORS * _LANES
+TILE_COLUMNS = 2 * _LANES
+# Weights are kept in panels of so many columns. It is the same on all processors, as an agent may be sent to another.
+PANEL_COLUMNS = 16
 
 _MATRIX = types.Array(types.float32, 2, "C")
+_PANELS = types.Array(types.float32, 3, "C")
 _INDICES = types.Array(types.int64, 1, "C")
 _VECTOR = ir.VectorType(ir.FloatType(), _LANES)
+_VECTOR_STARTS = range(0, TILE_COLUMNS, _LANES)
+_number = cgutils.intp_t
 
 
-class _TileWriter:
-    """Writes the LLVM instructions for the tile that starts at a column."""
+class _Tile:
+    """Writes the LLVM instructions for the tile of `out` that starts at a column."""
 
     def __init__(self, target: Any, builder: Any, out: Any, column: Any) -> None:
         self._target = target
         self._builder = builder
-        self._column = column
+        self._panel = builder.udiv(column, _number(PANEL_COLUMNS))
         # Past the last row, that row is worked out again. So every row gets the same arithmetic, in any batch.
-        last = builder.sub(builder.extract_value(out.shape, 0), cgutils.intp_t(1))
-        rows = map(cgutils.intp_t, range(TILE_ROWS))
+        last = builder.sub(builder.extract_value(out.shape, 0), _number(1))
+        rows = map(_number, range(TILE_ROWS))
         self._rows = [builder.select(builder.icmp_signed("<", row, last), row, last) for row in rows]
-        self._places = [self._vectors(out, row) for row in self._rows]
+        columns = [builder.add(column, _number(start)) for start in _VECTOR_STARTS]
+        self._places = [[self._vector_at(out, row, column) for column in columns] for row in self._rows]
         self._sums = [[cgutils.alloca_once_value(builder, self._load(at)) for at in row] for row in self._places]
 
-    def add_input(self, inputs: Any, weights: Any, index: Any) -> None:
-        """Add each row's input at this index, times that input's weights."""
+    def weights(self, panels: Any, row: Any) -> list[Any]:
+        """The tile's vectors in one row of the weights."""
+        vectors = []
+        for start in _VECTOR_STARTS:
+            further, column = map(_number, divmod(start, PANEL_COLUMNS))
+            vectors.append(self._load(self._vector_at(panels, self._builder.add(self._panel, further), row, column)))
+        return vectors
+
+    def add(self, inputs: Any, index: Any, weights: list[Any]) -> None:
+        """Add each row's input at this index, times the weights."""
         builder = self._builder
-        vectors = [self._load(at) for at in self._vectors(weights, index)]
         for row, sums in zip(self._rows, self._sums, strict=True):
             # No instruction, but LLVM moves no load past it. Loading all six inputs first runs out of registers.
             builder.fence("seq_cst", "singlethread")
-            factor = self._repeated(builder.load(self._address(inputs, row, index, 1)))
-            for vector, total in zip(vectors, sums, strict=True):
+            factor = self._repeated(builder.load(self._address(inputs, row, index)))
+            for vector, total in zip(weights, sums, strict=True):
                 product = builder.fmul(factor, vector, flags=["contract"])
                 builder.store(builder.fadd(builder.load(total), product, flags=["contract"]), total)
 
@@ -51,18 +63,16 @@ class _TileWriter:
             for at, total in zip(places, map(builder.load, sums), strict=True):
                 builder.store(builder.select(builder.fcmp_ordered("<", total, floors), floors, total), at, align=4)
 
-    def _address(self, matrix: Any, row: Any, column: Any, length: int) -> Any:
+    def _address(self, array: Any, *indices: Any) -> Any:
         builder = self._builder
-        rows, columns = cgutils.unpack_tuple(builder, matrix.shape)
-        if self._target.enable_boundscheck:
-            cgutils.do_boundscheck(self._target, builder, row, rows)
-            cgutils.do_boundscheck(self._target, builder, builder.add(column, cgutils.intp_t(length - 1)), columns)
-        return builder.gep(builder.gep(matrix.data, [builder.mul(row, columns)]), [column])
+        shape = cgutils.unpack_tuple(builder, array.shape)
+        checked = self._target.enable_boundscheck
+        return cgutils.get_item_pointer2(self._target, builder, array.data, shape, None, "C", indices, False, checked)
 
-    def _vectors(self, matrix: Any, row: Any) -> list[Any]:
-        """The addresses of the tile's vectors in this row."""
-        first = self._builder.bitcast(self._address(matrix, row, self._column, TILE_COLUMNS), _VECTOR.as_pointer())
-        return [self._builder.gep(first, [cgutils.intp_t(part)]) for part in range(_ROW_VECTORS)]
+    def _vector_at(self, array: Any, *indices: Any) -> Any:
+        *leading, column = indices
+        self._address(array, *leading, self._builder.add(column, _number(_LANES - 1)))  # For its check of the bounds.
+        return self._builder.bitcast(self._address(array, *indices), _VECTOR.as_pointer())
 
     def _load(self, address: Any) -> Any:
         return self._builder.load(address, align=4)
@@ -73,23 +83,27 @@ class _TileWriter:
 
 
 @intrinsic
-def add_tile(_context: Any, inputs: Any, weights: Any, used: Any, out: Any, column: Any, floor: Any) -> Any:
-    """Add `inputs[:, used] @ weights[used]` to the tile of `out` that starts at this column, and raise it to `floor`.
+def add_tile(
+    _context: Any, inputs: Any, panels: Any, used: Any, out: Any, skipped: Any, column: Any, floor: Any
+) -> Any:
+    """Add `inputs[:, used] @ weights[skipped + used]` to the tile of `out` that starts at this column.
 
-    `out` has from one to `TILE_ROWS` rows, and the tile's columns must all exist.
+    Sums below `floor` are then raised to it. `out` has from one to `TILE_ROWS` rows, and all the tile's columns.
     """
-    if not (inputs == weights == out == _MATRIX and used == _INDICES):
+    if not (inputs == out == _MATRIX and panels == _PANELS and used == _INDICES):
         return None
 
     def build(target: Any, builder: Any, signature: Any, args: Any) -> Any:
-        *arrays, column, floor = args
-        inputs, weights, used, out = (
+        *arrays, skipped, column, floor = args
+        inputs, panels, used, out = (
             target.make_array(kind)(target, builder, array) for kind, array in zip(signature.args, arrays, strict=False)
         )
-        tile = _TileWriter(target, builder, out, column)
+        panels.shape = builder.insert_value(panels.shape, _number(PANEL_COLUMNS), 2)  # A constant spares a product.
+        tile = _Tile(target, builder, out, column)
         with cgutils.for_range(builder, builder.extract_value(used.shape, 0)) as loop:
-            tile.add_input(inputs, weights, builder.load(builder.gep(used.data, [loop.index])))
+            index = builder.load(builder.gep(used.data, [loop.index]))
+            tile.add(inputs, index, tile.weights(panels, builder.add(skipped, index)))
         tile.store(floor)
         return target.get_dummy_value()
 
-    return types.none(inputs, weights, used, out, types.int64, types.float32), build
+    return types.none(inputs, panels, used, out, types.int64, types.int64, types.float32), build
