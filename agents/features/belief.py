@@ -74,7 +74,7 @@ def _chance(logit: float) -> float:
 
 
 @kernel
-def _write_corrected(net: Mlp, context: Array, clues: Array, board: int, out: Array) -> None:
+def _write_logits(net: Mlp, context: Array, clues: Array, board: int, out: Array) -> None:
     shared = scratch(_WIDTH, np.float32)
     sums = scratch(_SUMS, np.float32)
     _start_sums(net, context, shared)
@@ -85,14 +85,24 @@ def _write_corrected(net: Mlp, context: Array, clues: Array, board: int, out: Ar
     while board:
         card = lowest(board)
         board &= board - 1
-        out[card] = _chance(context[0] + output(net, sums[card * _WIDTH :], as_int(0)))
+        out[card] = context[0] + output(net, sums[card * _WIDTH :], as_int(0))
+
+
+@kernel
+def _logits_to_chances(board: int, by_card: Array) -> None:
+    """In a loop of its own, the processor works on several cards at once."""
+    while board:
+        card = lowest(board)
+        board &= board - 1
+        by_card[card] = _chance(by_card[card])
 
 
 @kernel
 def _infer_hand(net: Mlp, context: Array, clues: Array, unseen: Cards, hidden: int, out: Array) -> None:
     board = board_of(unseen)
     if _is_trained(net):
-        _write_corrected(net, context, clues, board, out)
+        _write_logits(net, context, clues, board, out)
+        _logits_to_chances(board, out)
     else:
         even = _chance(context[0])
         for card in range(BOARD_BITS):

@@ -30,6 +30,7 @@ from rummy500.env.engine.state import CARDS, MAX_SEATS, Array, Record, as_int, r
 from rummy500.env.observations.write import seat_after
 
 FEATURE_BUDGET = 12  # Combinations of melds that a feature's plan may try.
+_UNLIKELY = 0.01  # Expected copies in the stock.
 _ROUND_GAIN = 90.0  # Points that the leader gains in a round of good play.
 _ROUND_SPREAD = 75.0  # The logistic scale of one round's margin.
 _OVERSHOOT = 0.5  # Rounds: the last one is played out, however near the target is.
@@ -43,6 +44,7 @@ ESTIMATES = record(
     next_or_pile=_BY_CARD,
     others_hold=_BY_CARD,
     in_stock=_BY_CARD,  # Expected copies.
+    likely=np.int64,  # The board of the cards that may well be in the stock.
     stock_points=_BY_CARD,
     hand_points=(np.float64, MAX_SEATS),  # Expected.
 )
@@ -125,9 +127,12 @@ def write_estimates(table: Record, hand: Cards, chances: Array, out: Record) -> 
     for other in range(table.rules.players):
         if other != seat:
             _add_opponent(table, other, chances[other], out)
+    likely = 0
     for card in range(BOARD_BITS):
+        likely |= int(out.in_stock[card] > _UNLIKELY) << card
         out.next_or_pile[card] = max(out.next_holds[card], np.float32((pile >> card) & 1))
         out.stock_points[card] = out.in_stock[card] * points_of(table.rules, single(card))
+    out.likely = likely
 
 
 @kernel

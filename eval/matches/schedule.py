@@ -11,7 +11,7 @@ from rummy500.env.support.threads import Pool, interruptibly
 from rummy500.eval.arena.loop import Pace
 from rummy500.eval.matches.pairing import GAME_NUMBERS, LARGEST_BATCH, Pairing, Played
 
-_BATCH_SECONDS = 1.0
+_BATCH_SECONDS = 2.0
 _SLOW_BATCH_SECONDS = 10.0  # `search` gains much from having many matches under way.
 _FIRST_BATCH = 64
 _BATCH_GROWTH = 8

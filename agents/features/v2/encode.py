@@ -98,7 +98,7 @@ def _after(table: Record, now: _Situation, action: int, plan: Plan, next_seat: i
 def _write_hand_prospects(table: Record, at: _Situation, shared: _Shared, out: Record) -> None:
     """Those that any move can change."""
     estimates = shared.estimates
-    write_draw(table, at.hand, at.plan, at.offer, estimates.in_stock[:], out)
+    write_draw(table, at.hand, at.plan, at.offer, estimates, out)
     write_pile_gain(table.rules, at.plan, at.with_pile, out)
     write_endings(table, at.hand, at.laid, shared.before, estimates, out)
     write_replies(table, estimates.next_seat, at.replies, out)

@@ -86,7 +86,7 @@ def write_next_draw(table: Record, plan: Plan, estimates: Record, out: Record) -
     known = load(seat.known)
     offer = offer_for(table, estimates.next_seat)
     draw = scratch(1, _PROSPECTS)[0]
-    write_draw(table, known, plan, offer, estimates.in_stock[:], draw)
+    write_draw(table, known, plan, offer, estimates, draw)
     hidden = hidden_count(table, estimates.next_seat)
     out.next_hidden_few = 1 / (hidden + 1)
     out.next_draw_gain = draw.draw_gain
