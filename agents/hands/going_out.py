@@ -2,40 +2,39 @@
 
 It is a depth-first search through the engine's own moves, in a game made from the mover's view. There each opponent
 holds the cheapest cards that it could have. So if the engine names the mover as the winner, no deal would change that.
+It leaves a position at once if the points cannot suffice (`hopes.py`), or the cards cannot all be placed (`covers.py`).
 
-An agent may search afresh before each action. The moves are tried in a fixed order, and what is pruned depends on the
-position alone. So a search from the next position repeats only a part of this one, and finds a line within its limit.
+An agent may search afresh before each action. The moves are tried in a fixed order, and until a line is found, what is
+pruned depends on the position alone. So a search from the next position repeats only a part of this one, and finds a
+line within its limit.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from rummy500.agents.hands.hopes import could_end_with_cards_left, could_go_out, could_win, highest_total, stuck_cards
+from rummy500.agents.hands.covers import find_cover, stuck_cards
+from rummy500.agents.hands.hopes import could_end_with_cards_left, highest_total, points_to_spare, worth_at_most
+from rummy500.agents.hands.outs import count_in
+from rummy500.agents.hands.worst_game import write_worst_game
 from rummy500.env.compiling.intrinsics import copy_record, lowest, scratch
 from rummy500.env.compiling.jit import entry, kernel
 from rummy500.env.engine.actions import ACTION_COUNT, ACTIONS, DRAW_STOCK, NO_ACTION, is_discard
 from rummy500.env.engine.cards import (
     NO_CARD,
-    Cards,
     board_of,
-    copies,
     load,
-    minus,
-    plus,
-    points_of,
-    single,
     size_of,
-    store,
 )
 from rummy500.env.engine.legal import list_legal, mover_hand
 from rummy500.env.engine.melds import OLDEST
 from rummy500.env.engine.moves import play
-from rummy500.env.engine.sampling import hidden_count, stock_candidates, unseen_cards
+from rummy500.env.engine.sampling import stock_candidates, unseen_cards
 from rummy500.env.engine.state import DRAW, GAME, MAX_CARDS, PLAY, Array, Record, as_int, record
 
 MOST_MOVES = 500_000  # That one search tries.
 _MOVES_TO_IMPROVE = 50_000  # That it still tries after it has found a first line.
+_COVER_STEPS_A_MOVE = 8  # The search for a cover counts against those limits too, but its steps are quicker.
 _JOKER_COST = 1.5  # In stuck cards. A joker that frees two is played early, and one that frees fewer is played late.
 _STOCK_SHARE = 16  # Each card that could come off the stock gets the limit divided by this.
 _SLOTS = 1 << 18  # In the hash table of positions seen. A search stops when half are taken.
@@ -49,6 +48,7 @@ _NO_LINE = -_WIN
 _STEP = record(game=GAME, count=np.int64, tried=np.int64, actions=(np.int16, ACTION_COUNT))
 _SEARCH = record(
     must_win=np.bool_,
+    moves_left=np.int64,
     positions=np.int64,  # In the hash table.
     worth=np.int64,  # Of the best line so far.
     length=np.int64,
@@ -62,54 +62,6 @@ class WayOut(NamedTuple):
     actions: list[int]
     points: int  # The mover's score for the round, with the worst card if it draws from the stock.
     wins: bool  # Whether it wins the match, whatever is hidden.
-
-
-@kernel
-def _cheapest(rules: Record, cards: Cards) -> int:
-    board = board_of(cards)
-    best = lowest(board)
-    while board:
-        if points_of(rules, single(lowest(board))) < points_of(rules, single(best)):
-            best = lowest(board)
-        board &= board - 1
-    return best
-
-
-@kernel
-def _cheapest_hand(table: Record, unseen: Cards, seat: int) -> Cards:
-    """Of the hands that this opponent could hold, one that costs it least."""
-    hand = load(table.seats[seat].known)
-    stock_or_hand = stock_candidates(table, unseen)
-    only_hand = minus(unseen, stock_or_hand)
-    spare = size_of(stock_or_hand) - table.stock_size  # The stock must keep enough of its candidates.
-    for _ in range(hidden_count(table, seat)):
-        card = _cheapest(table.rules, plus(only_hand, stock_or_hand) if spare > 0 else only_hand)
-        hand = plus(hand, single(card))
-        if copies(only_hand, card):
-            only_hand = minus(only_hand, single(card))
-        else:
-            stock_or_hand = minus(stock_or_hand, single(card))
-            spare -= 1
-    return hand
-
-
-@kernel
-def _set_up(view: Record, drawn: int, game: Record) -> None:
-    """Make the worst game that fits the view, after drawing this card from the stock unless it is NO_CARD.
-
-    Two opponents may get the same cheap card, since it takes only one of them to spoil a win.
-    """
-    table = game.table
-    copy_record(table, view.table)
-    game.seed = 0
-    store(game.hands[view.seat], load(view.hand))
-    if drawn != NO_CARD:
-        game.stock[table.stock_size - 1] = drawn
-        play(game, as_int(DRAW_STOCK), as_int(OLDEST))
-    unseen = unseen_cards(table, mover_hand(game), view.seat)
-    for other in range(table.rules.players):
-        if other != view.seat:
-            store(game.hands[other], _cheapest_hand(table, unseen, other))
 
 
 @kernel
@@ -153,10 +105,30 @@ def _is_new(game: Record, search: Record, seen: Array) -> bool:
 
 
 @kernel
+def _spare_points(game: Record, search: Record) -> int:
+    """What a line from here could leave unlaid, and still be of use."""
+    table = game.table
+    score = table.seats[table.player].score
+    if search.worth > _WIN // 2:  # Only a win that scores more is.
+        return points_to_spare(game, score + search.worth - _WIN + 1)
+    for_a_win = points_to_spare(game, as_int(table.rules.target))
+    for_more_points = highest_total(table, mover_hand(game)) - (score + search.worth + 1)
+    return for_a_win if search.must_win else max(for_a_win, for_more_points)
+
+
+@kernel
 def _has_hope(game: Record, search: Record) -> bool:
-    if search.must_win and not could_win(game):
+    table = game.table
+    hand = mover_hand(game)
+    points = _spare_points(game, search)
+    if points < 0 or could_end_with_cards_left(table):
+        return points >= 0
+    spare = worth_at_most(table.rules, hand, points)
+    if table.rules.closing_discard and not spare:
         return False
-    return could_go_out(game.table, mover_hand(game)) or could_end_with_cards_left(game.table)
+    cover = find_cover(table, hand, spare)
+    search.moves_left -= cover.steps // _COVER_STEPS_A_MOVE
+    return cover.possible
 
 
 @kernel
@@ -166,7 +138,8 @@ def _cost(game: Record, action: int) -> float:
     copy_record(after, game)
     if play(after, action, as_int(OLDEST)):
         return 0.0
-    return stuck_cards(after.table, mover_hand(after)) + _JOKER_COST * ACTIONS[action].jokers
+    hand = mover_hand(after)
+    return count_in(hand, stuck_cards(after.table, hand.once)) + _JOKER_COST * ACTIONS[action].jokers
 
 
 @kernel
@@ -217,24 +190,25 @@ def _explore(path: Array, first: int, limit: int, search: Record, seen: Array) -
     """Find the best line from the game in `path[0]` that draws nothing from the stock, trying at most `limit` moves."""
     search.worth = _NO_LINE
     search.positions = 0
+    search.moves_left = limit
     if path[0].game.table.phase == PLAY and not _has_hope(path[0].game, search):
         return
     _list_moves(path[0], first)
     depth = 0
-    while depth >= 0 and limit > 0 and search.positions < _SLOTS // 2:
+    while depth >= 0 and search.moves_left > 0 and search.positions < _SLOTS // 2:
         step = path[depth]
         if step.tried == step.count:
             depth -= 1
             continue
         action = as_int(step.actions[step.tried])
         step.tried += 1
-        limit -= 1
+        search.moves_left -= 1
         game = path[depth + 1].game
         copy_record(game, step.game)
         if play(game, action, as_int(OLDEST)):
             _keep_if_best(path, depth + 1, search)
             if search.worth != _NO_LINE:
-                limit = min(limit, _MOVES_TO_IMPROVE)
+                search.moves_left = min(search.moves_left, _MOVES_TO_IMPROVE)
         elif not is_discard(action) and _has_hope(game, search) and _is_new(game, search, seen):
             depth += 1
             _list_moves(path[depth], as_int(NO_ACTION))
@@ -246,7 +220,7 @@ def _explore_stock(view: Record, path: Array, limit: int, search: Record, seen: 
     cards = board_of(stock_candidates(view.table, unseen_cards(view.table, load(view.hand), view.seat)))
     worst = 2 * _WIN
     while cards and worst != _NO_LINE:
-        _set_up(view, lowest(cards), path[0].game)
+        write_worst_game(view, lowest(cards), path[0].game)
         _explore(path, as_int(NO_ACTION), limit // _STOCK_SHARE, search, seen)
         worst = min(worst, search.worth)
         cards &= cards - 1
@@ -258,7 +232,7 @@ def _search_turn(view: Record, first: int, limit: int, search: Record, path: Arr
     by_stock = _NO_LINE
     if view.table.phase == DRAW and view.table.stock_size > 0 and first in (NO_ACTION, DRAW_STOCK):
         by_stock = _explore_stock(view, path, limit, search, seen)
-    _set_up(view, as_int(NO_CARD), path[0].game)
+    write_worst_game(view, as_int(NO_CARD), path[0].game)
     _explore(path, first, limit, search, seen)
     if by_stock > search.worth:
         search.worth = by_stock

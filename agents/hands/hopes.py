@@ -1,54 +1,13 @@
 """Quick bounds on what a turn can still come to. They may hope for too much, but never for too little."""
 
-from rummy500.agents.hands.outs import count_in, outs
-from rummy500.env.compiling.intrinsics import popcount
+from rummy500.agents.hands.outs import count_in
+from rummy500.env.compiling.intrinsics import lowest
 from rummy500.env.compiling.jit import kernel
-from rummy500.env.engine.cards import ACE_POINTS, ACES, Cards, load, plus, points_of, shift_up
+from rummy500.env.engine.cards import ACE_POINTS, ACES, Cards, board_of, load, plus, points_of, single
 from rummy500.env.engine.legal import mover_hand
-from rummy500.env.engine.melds import step_down, step_up
+from rummy500.env.engine.melds import owner_slot
 from rummy500.env.engine.rounds import standing
-from rummy500.env.engine.state import DRAW, Record
-
-# A joker joins at most two stretches of cards that have no meld without it, and such a stretch has at most two cards.
-_STRETCHES_A_JOKER = 2
-_CARDS_A_JOKER = 4
-
-
-@kernel
-def _swappable(table: Record, hand: Cards) -> int:
-    """The most jokers that the hand could take from the table."""
-    return min(count_in(hand, table.wants.swaps), table.melded.jokers)
-
-
-@kernel
-def _layable(table: Record, held: int) -> int:
-    """The held cards that could be melded, laid off or swapped in without the help of a joker."""
-    layable = held & (outs(table.rules, held) | table.wants.sets | table.wants.swaps)
-    below = held & table.wants.low
-    above = held & table.wants.high
-    reached_below = 0
-    reached_above = 0
-    while below | above:
-        reached_below |= below
-        reached_above |= above
-        below = held & step_down(table.rules, below) & ~reached_below
-        above = held & step_up(table.rules, above) & ~reached_above
-    return layable | reached_below | reached_above
-
-
-@kernel
-def stuck_cards(table: Record, hand: Cards) -> int:
-    """How many cards of the hand cannot be laid without a joker."""
-    return count_in(hand, ~_layable(table, hand.once))
-
-
-@kernel
-def could_go_out(table: Record, hand: Cards) -> bool:
-    """After the draw: whether the jokers and one discard could rid the hand of the cards that fit nowhere."""
-    stuck = hand.once & ~_layable(table, hand.once)
-    jokers = hand.jokers + _swappable(table, hand)
-    stretches = popcount(stuck & ~shift_up(stuck, 1))
-    return stretches <= _STRETCHES_A_JOKER * jokers + 1 and count_in(hand, stuck) <= _CARDS_A_JOKER * jokers + 1
+from rummy500.env.engine.state import DRAW, Record, as_int
 
 
 @kernel
@@ -62,35 +21,59 @@ def could_end_with_cards_left(table: Record) -> bool:
 
 
 @kernel
-def _swing(table: Record, hand: Cards) -> int:
-    """The most that swaps, and aces that end up low or high, could add to a score or take from it."""
-    rules = table.rules
+def _ace_swing(table: Record, hand: Cards) -> int:
+    """The most that aces which end up low or high could add to a score or take from it."""
     aces = count_in(hand, ACES) + count_in(load(table.melded), ACES)
-    return _swappable(table, hand) * rules.joker_points + aces * abs(rules.low_ace_points - ACE_POINTS)
+    return aces * abs(table.rules.low_ace_points - ACE_POINTS)
+
+
+@kernel
+def _lost_to_swaps(table: Record, hand: Cards, seat: int) -> int:
+    """The points of the seat's jokers on the table that this hand could swap."""
+    swaps = hand.once & table.wants.swaps
+    jokers = 0
+    for index in range(as_int(table.meld_count) if swaps else 0):
+        meld = table.melds[index]
+        places = meld.jokers & swaps
+        while places:
+            jokers += meld.owners[owner_slot(meld.is_run, lowest(places))] == seat
+            places &= places - 1
+    return jokers * table.rules.joker_points
 
 
 @kernel
 def highest_total(table: Record, hand: Cards) -> int:
-    """A total that the mover cannot pass by the end of this turn."""
+    """A total that the mover cannot pass by the end of this turn. Swapping a joker of its own gains it nothing."""
     rules = table.rules
     seat = table.seats[table.player]
     total = seat.score + seat.laid - seat.penalty + rules.going_out_bonus
     if table.phase == DRAW:
         hand = plus(hand, load(table.pile_cards))
         total += max(ACE_POINTS, rules.low_ace_points) + rules.joker_points  # For a card from the stock.
-    return total + points_of(rules, hand) + _swing(table, hand)
+    for other in range(rules.players):
+        total += _lost_to_swaps(table, hand, other) if other != table.player else 0
+    return total + points_of(rules, hand) + _ace_swing(table, hand)
 
 
 @kernel
-def could_win(game: Record) -> bool:
-    """After the draw: whether the mover could reach the target this turn, and pass all the others."""
+def points_to_spare(game: Record, total: int) -> int:
+    """After the draw: the most that the mover could leave unlaid, and still reach this total and pass the others."""
     table = game.table
     hand = mover_hand(game)
-    highest = highest_total(table, hand)
-    if highest < table.rules.target:
-        return False
-    swing = _swing(table, hand)
     for other in range(table.rules.players):
-        if other != table.player and table.seats[other].score + standing(game, other) - swing >= highest:
-            return False
-    return True
+        if other != table.player:
+            loss = _lost_to_swaps(table, hand, other) + _ace_swing(table, hand)
+            total = max(total, table.seats[other].score + standing(game, other) - loss + 1)
+    return highest_total(table, hand) - total
+
+
+@kernel
+def worth_at_most(rules: Record, cards: Cards, points: int) -> int:
+    """The board of those of the cards that are worth no more than these points."""
+    board = board_of(cards)
+    found = 0
+    while board:
+        card = lowest(board)
+        board &= board - 1
+        found |= int(points_of(rules, single(card)) <= points) << card
+    return found

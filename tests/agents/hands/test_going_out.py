@@ -43,3 +43,30 @@ def test_a_win_with_fifty_cards_is_found_and_finished(decks, ranks):
     rules = Rules.preset("pagat", decks=decks, target=100)
     game = Game.from_position(rules, {"hands": [hand, ["KC"]], "pile": ["KD"]})
     assert follow(game, lambda view: certain_wins(view_records(view))[0].actions[0]).winner == 0
+
+
+@pytest.mark.parametrize(
+    ("hand", "pile", "melds", "scores", "points"),
+    [
+        (
+            "AC 9C AD 3D 4D QD AH 3H 4H 5H QH 2S 4S 5S 9S JS QS * * *",
+            "7D JD 6D 6H 8C JC",
+            {"TD TH TS": 1, "KC KD KS": 0, "6S 7S 8S": 0},
+            [235, 445],
+            290,
+        ),
+        (
+            "2C JC QC KC AD 2D 3D 4D 5D 6D 7D 9D TD JD 3H 4H 5H 6H 7H 8H KH 2S 9S",
+            "TH QH 4S 2H 5C 3S",
+            {"6S 7S 8S": 1, "QS KS AS": [0, 1, 1], "8C 8D *8S": 0, "*JD QD KD": 0},
+            [255, 445],
+            280,
+        ),
+    ],
+)
+def test_a_win_is_found_among_the_many_dead_ends_of_a_large_hand(hand, pile, melds, scores, points):
+    table = [{"cards": cards.split(), "owners": owners} for cards, owners in melds.items()]
+    seen = {"hand": hand, "pile": pile, "melds": table, "hand_sizes": [len(hand.split()), 1], "scores": scores}
+    view = View.from_dict(seen)
+    assert certain_wins(view_records(view))[0].points == points
+    assert follow(view.sample(0), load_agent("champion", 0).act).winner == 0
