@@ -81,6 +81,7 @@ def test_a_hand_that_can_go_out_has_a_cover(house, decks):
     [
         ("5H 6H 7H 7C 7D", [], "5H 6H", False),  # Two melds need the same card.
         ("5H 6H 7H 7C 7D *", [], "", True),
+        ("5H 6H 7H 6C * *", [], "", True),  # A joker stands for a card that is held.
         ("5H 6H 7H KC", [], "KC", True),
         ("5H 6H 7H KC", [], "5H", False),
         ("KH AH 2H", [], "", False),
