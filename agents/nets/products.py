@@ -52,7 +52,7 @@ def _list_used(inputs: Array, out: Array) -> int:
 
 
 @kernel
-def _add_column(inputs: Array, panel: Array, out: Array, column: int, floor: float) -> None:
+def _add_column(inputs: Array, panel: Array, out: Array, column: int, floor: np.float32) -> None:
     for row in range(len(out)):
         total = out[row, column]
         for i in range(inputs.shape[1]):
