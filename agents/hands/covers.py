@@ -13,14 +13,13 @@ from rummy500.env.compiling.intrinsics import popcount, scratch
 from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.cards import ACES, Cards, load, minus, shift_down, shift_up, store
 from rummy500.env.engine.melds import step_down, step_up
-from rummy500.env.engine.state import CARDS, Array, Record, as_int, record
+from rummy500.env.engine.state import CARDS, MIN_MELD, Array, Record, as_int, record
 
 # Past these limits, the search gives up.
 _MOST_STEPS = 20_000
 _MOST_WAITING = 1024
 _MOST_ARMS = 128
 
-_MELD_CARDS = 3
 # A joker joins at most two stretches of cards that have no meld without it, and such a stretch has at most two cards.
 _STRETCHES_A_JOKER = 2
 _CARDS_A_JOKER = 4
@@ -154,7 +153,7 @@ def _push_run(table: Record, stack: Record, rest: _Rest, card: int, low: Record,
     if low.joins_table or high.joins_table:
         _push_unswapped(table, stack, rest, real, jokers)
     elif real != card:  # A new meld needs two real cards.
-        _push_unswapped(table, stack, rest, real, max(jokers, _MELD_CARDS - popcount(real)))
+        _push_unswapped(table, stack, rest, real, max(jokers, MIN_MELD - popcount(real)))
 
 
 @kernel
@@ -178,7 +177,7 @@ def _push_sets(table: Record, stack: Record, rest: _Rest, card: int) -> None:
     chosen = mates
     while chosen:
         real = card | chosen
-        _push_unswapped(table, stack, rest, real, max(_MELD_CARDS - popcount(real), 0))
+        _push_unswapped(table, stack, rest, real, max(MIN_MELD - popcount(real), 0))
         chosen = (chosen - 1) & mates
 
 

@@ -17,7 +17,8 @@ Array: TypeAlias = NDArray[Any]
 # Widens a record's narrow field to 64 bits. Without it, Numba compiles a kernel again for each width it is given.
 as_int = cast(Callable[[Any], int], np.int64)
 
-MAX_MELDS = MAX_CARDS // 3
+MIN_MELD = 3
+MAX_MELDS = MAX_CARDS // MIN_MELD
 MAX_RUN = 13
 MAX_SET = 4
 NOBODY = -1

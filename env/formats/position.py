@@ -10,7 +10,7 @@ import numpy as np
 
 from rummy500.env.engine.cards import JOKER, NO_CARD, RANKS, SUITS, has, rank_step, suit_step
 from rummy500.env.engine.melds import card_at, owner_slot, run_starts
-from rummy500.env.engine.state import DRAW, GAME, MAX_CARDS, MAX_RUN, MAX_SET, NOBODY, PLAY, Array, Record
+from rummy500.env.engine.state import DRAW, GAME, MAX_CARDS, MAX_RUN, MAX_SET, MIN_MELD, NOBODY, PLAY, Array, Record
 from rummy500.env.engine.streams import derive_seeds
 from rummy500.env.errors import PositionError, Rummy500Error, one_of, plain, shown, unknown, whole_number
 from rummy500.env.formats.notation import CARD_NAMES, card_id, cards_from
@@ -22,7 +22,6 @@ from rummy500.env.support.validation import checked
 
 T = TypeVar("T")
 MAX_POINTS = 10**9
-_MIN_MELD = 3
 _MIN_REAL_CARDS = 2  # In a meld.
 _JSON_WORDS = re.compile(r"\b(true|false|null)\b", re.IGNORECASE)
 KEYS = (
@@ -150,7 +149,7 @@ def _shape(rules: Rules, names: list[str]) -> _Shape:
     cards = [card_id(name.removeprefix(JOKER_NAME)) for name in names if name != JOKER_NAME]
     real_cards = sum(not name.startswith(JOKER_NAME) for name in names)
     shapes = []
-    if len(names) >= _MIN_MELD and real_cards >= _MIN_REAL_CARDS:
+    if len(names) >= MIN_MELD and real_cards >= _MIN_REAL_CARDS:
         shapes = _shapes_with(rules, cards[0], len(names))
     shapes = [shape for shape in shapes if Counter(cards) <= Counter(shape.cards)]
     shapes = [shape for shape in shapes if shape.cards == cards] or shapes

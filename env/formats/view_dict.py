@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from rummy500.env.engine.state import MAX_CARDS, MAX_SEATS, Array
+from rummy500.env.engine.state import MAX_CARDS, MAX_SEATS, MIN_MELD, Array
 from rummy500.env.errors import PositionError, RulesError, Rummy500Error, one_of, whole_number
 from rummy500.env.formats.describe import seats_of
 from rummy500.env.formats.hidden_cards import HiddenCards, cards_for_a_move
 from rummy500.env.formats.notation import CARD_NAMES
-from rummy500.env.formats.position import _MIN_MELD, KEYS, _cards, _fields, _items, _meld_fields, read_position
+from rummy500.env.formats.position import KEYS, _cards, _fields, _items, _meld_fields, read_position
 from rummy500.env.formats.typed_cards import JOKER_NAME
 from rummy500.env.games.arrays import mover_has_move, seat_view
 from rummy500.env.rules import Rules, RulesSource
@@ -49,7 +49,7 @@ def _has_opened(rules: Rules, melds: list[dict[str, Any]], seat: int) -> bool:
         owned = Counter(meld["owners"])
         own = [card for card, owner in zip(meld["cards"], meld["owners"], strict=True) if owner == seat]
         # A swap needs no meld, so a card or two may have come there without one.
-        may_be_swaps = rules.joker_swap and len(own) < _MIN_MELD and not any(JOKER_NAME in card for card in own)
+        may_be_swaps = rules.joker_swap and len(own) < MIN_MELD and not any(JOKER_NAME in card for card in own)
         is_main_owner = len(own) == max(owned.values())
         if may_be_swaps:
             is_main_owner = is_main_owner and list(owned.values()).count(len(own)) == 1

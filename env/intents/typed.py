@@ -8,6 +8,7 @@ import itertools
 import re
 from typing import NamedTuple
 
+from rummy500.env.engine.state import MIN_MELD
 from rummy500.env.errors import NotationError, shown
 from rummy500.env.formats.notation import MAX_MOVE_LENGTH
 from rummy500.env.formats.typed_cards import (
@@ -23,7 +24,6 @@ from rummy500.env.formats.typed_cards import (
     with_card_names,
 )
 
-MIN_MELD = 3
 CardChoice = tuple[str, ...]  # The cards that a word could name: one for "7h", and four for "seven".
 
 

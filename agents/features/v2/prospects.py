@@ -9,9 +9,7 @@ from rummy500.env.compiling.intrinsics import lowest
 from rummy500.env.compiling.jit import kernel
 from rummy500.env.engine.cards import FULL_BOARD, JOKER, Cards, board_points, load, plus, points_of
 from rummy500.env.engine.melds import lay_offs
-from rummy500.env.engine.state import Array, Record
-
-_MELD_CARDS = 3
+from rummy500.env.engine.state import MIN_MELD, Array, Record
 
 
 @kernel
@@ -69,7 +67,7 @@ def write_threat(table: Record, pile: Cards, pairs: Array, estimates: Record, ou
     may_lack = completing & shown.once == 0 and shown.jokers == 0
     completing &= FULL_BOARD & ~pile.once
     none = may_lack * (1 - holds[JOKER]) * math.exp(-mass(pairs, pile.once) - mass(holds, completing))
-    melded = _MELD_CARDS * (_points_mass(rules, pairs, pile.once) + _points_mass(rules, holds, completing))
+    melded = MIN_MELD * (_points_mass(rules, pairs, pile.once) + _points_mass(rules, holds, completing))
     out.next_takes = 1 - none
     out.next_takes_points = (1 - none) * points_of(rules, pile)
     out.next_takes_melded = melded
